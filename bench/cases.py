@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import fastfuzzy as ff
-from fastfuzzy.piling.search import assign_folds
+from fastfuzzy.piling.patients import Patients
 from fastfuzzy_kernels import tiles
 
 from . import inputs, peers
@@ -55,23 +55,24 @@ def linkages(metric):
 
 
 CASES = [
-    pile("4,215 × 248", inputs.study, floor=3.5),
+    pile("4,215 × 248", inputs.study, floor=2),
+    pile("4,215 × 248", inputs.study, 10, patent=True, floor=3.5),
     pile("lung, 4,484 × 974", inputs.lung),
     pile("PTM, 33,765 × 811", inputs.ptm),
     pile("4,215 × 248, int64", lambda: inputs.study(np.int64), None),
     pile("4,215 × 248, pandas bool", lambda: pd.DataFrame(inputs.study(bool, "F")), None),
     pile("57 × 31", lambda: inputs.study()[:57, :31].copy(), None),
-    pile("1,001 × 3,001, dense", lambda: inputs.flags(1001, 3001, 0.5), None),
-    pile("1,000,003 × 37", lambda: inputs.flags(1_000_003, 37), None),
+    pile("1,001 × 3,001, dense", lambda: inputs.flags(1001, 3001, 0.5), None, patent=True),
+    pile("1,000,003 × 37", lambda: inputs.flags(1_000_003, 37), None, patent=True),
     Case(
-        "pile, search and folds",
+        "pile, patent, search and folds",
         "4,215 × 248, 13 labels",
         search_arguments,
-        lambda data, labels, n_jobs: ff.pile(data, labels=labels, n_jobs=n_jobs),
+        lambda data, labels, n_jobs: ff.pile(data, labels=labels, patent=True, n_jobs=n_jobs),
         [
             Peer(
                 "that script in a loop",
-                partial(peers.script_search, folds=assign_folds(4215, None, 0)),
+                partial(peers.script_search, folds=Patients(4215).folds(0)),
             )
         ],
         lambda ours, theirs: close([trial.held_out_sensitivity for trial in ours.curve], theirs),

@@ -1,5 +1,6 @@
 """How each job is called, checked against its peers, and bounded by the hardware."""
 
+import itertools
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -42,13 +43,19 @@ def close(ours, theirs, atol=1e-9):
 
 
 def same_piles(ours, theirs):
-    assert {pile.members for pile in ours.piles} == theirs.keys()
-    close([pile[1:3] for pile in ours.piles], [theirs[pile.members] for pile in ours.piles])
+    """Compare the links before our test, and the figures of the piles that it leaves whole."""
+    pairs = {pair for pile in theirs for pair in itertools.combinations(pile, 2)}
+    assert {link[:2] for link in ours.links} == pairs
+    whole = [pile for pile in ours.piles if pile.members in theirs]
+    assert ours.n_dropped_links or len(whole) == len(theirs)
+    close([pile[1:3] for pile in whole], [theirs[pile.members] for pile in whole])
 
 
-def pile(input, make, target=10, **more):
-    ours, script = partial(ff.pile, threshold=2), Peer("NumPy + networkx", peers.script_pile)
-    return Case("pile", input, lambda: [make()], ours, [script], same_piles, target, **more)
+def pile(input, make, target=6, *, patent=False, **more):
+    ours = partial(ff.pile, patent=patent)
+    script = Peer("NumPy + networkx, no test", partial(peers.script_pile, patent=patent))
+    job = "pile, patent" if patent else "pile"
+    return Case(job, input, lambda: [make()], ours, [script], same_piles, target, **more)
 
 
 def information(input, make, target=2, **more):

@@ -77,19 +77,13 @@ def sklearn_information(data, n_pairs):
     return [metrics.mutual_info_score(a, b) for a, b in pairs]
 
 
-def fisher_tail(both, a, b, n):
-    """Sum the hypergeometric tail for all links at once: faster than scipy.stats.hypergeom.sf."""
-    log_factorial = special.gammaln(np.arange(n + 1) + 1.0)
-    k = both[:, None] + np.arange(int(6 * np.sqrt(both.max(initial=0))) + 12)
-    cells = np.array([k, a[:, None] - k, b[:, None] - k, (n - a - b)[:, None] + k])
-    margins = sum(log_factorial[m] for m in (a, b, n - a, n - b)) - log_factorial[n]
-    logs = margins[:, None] - log_factorial[cells.clip(0, n)].sum(axis=0)
-    return np.exp(np.where((cells >= 0).all(axis=0), logs, -np.inf)).sum(axis=1)
-
-
-def script_cliques(both, information, n, t, z):
+def script_cliques(both, information, n, t, z, patent):
     ones = both.diagonal()
-    score = np.where((both >= t) & (both * n > np.outer(ones, ones)), information.round(12), 0)
+    if patent:
+        score = information / np.maximum(information.diagonal(), 1e-300) * (both >= t)
+    else:
+        score = information * ((both >= t) & (both * n > np.outer(ones, ones)))
+    score = score.round(12)
     np.fill_diagonal(score, 0)
     bar = np.partition(score, -z, axis=1)[:, -z, None]
     above, tied = score > bar, score == bar
@@ -97,20 +91,20 @@ def script_cliques(both, information, n, t, z):
         above | tied & (tied.cumsum(axis=1, dtype=np.int16) <= z - above.sum(axis=1)[:, None])
     ) & (score > 0)
     i, j = np.nonzero(np.triu(relative & relative.T))
-    p = fisher_tail(both[i, j], ones[i], ones[j], n)
-    varying = np.count_nonzero((ones > 0) & (ones < n))
-    passed = np.sort(p) <= 0.05 * np.arange(1, len(p) + 1) / (varying * (varying - 1) / 2)
-    kept = p <= np.sort(p)[passed].max(initial=-1)
-    graph = networkx.Graph(zip(i[kept].tolist(), j[kept].tolist(), strict=True))
+    graph = networkx.Graph(zip(i.tolist(), j.tolist(), strict=True))
     return [tuple(sorted(clique)) for clique in networkx.find_cliques(graph)]
 
 
-def script_pile(data, t=2, z=6):
-    """NumPy counts, a log table and networkx; then each pile's support and total correlation."""
+def script_pile(data, patent, z=6):
+    """NumPy counts, a log table and networkx; then each pile's support and total correlation.
+
+    It tests no link, in either mode.
+    """
     data = np.asarray(data)
+    t = 0 if patent else min(15, max(3, -(-len(data) // 200)))
     both, table, piles = gram(data).astype(np.int64), n_log_n(len(data)), {}
     information = information_from(both, len(data))
-    for pile in script_cliques(both, information, len(data), t, z):
+    for pile in script_cliques(both, information, len(data), t, z, patent):
         patterns = data[:, pile].astype(np.uint8) @ (1 << np.arange(len(pile), dtype=np.uint8))
         counts = np.bincount(patterns, minlength=2 ** len(pile))
         joint = table[-1] - table[counts].sum()
@@ -119,8 +113,8 @@ def script_pile(data, t=2, z=6):
 
 
 def script_search(data, labels, folds, z=6):
-    """The same script for each threshold and fold, counting only once for each fold."""
-    thresholds, held_out = range(2, max(5, len(data) // 100) + 1), []
+    """The patent's search by the same script, counting only once for each fold."""
+    thresholds, held_out = range(max(5, len(data) // 100) + 1), []
     columns = np.ascontiguousarray(data.T, bool)
     for fold in [None, *range(5)]:
         train, test = folds != fold, (folds == fold) | (fold is None)
@@ -129,7 +123,9 @@ def script_search(data, labels, folds, z=6):
         held_out.append([])
         for t in thresholds:
             rates = []
-            for pile in script_cliques(both, information, n, t if fold is None else 0.8 * t, z):
+            for pile in script_cliques(
+                both, information, n, t if fold is None else 0.8 * t, z, True
+            ):
                 has = columns[list(pile)].all(axis=0)
                 learned, tested = labels[has & train], labels[has & test]
                 if len(learned) and len(tested):

@@ -104,7 +104,10 @@ def test_a_thousand_resamples(record):
     study = inputs.study()
     alone, together = (best(lambda n=n: ff.pile(study, stability=1000, n_jobs=n)) for n in (1, 2))
     record(
-        "`pile`, 4,215 × 248, 1,000 resamples, one core", seconds(alone), "about 1 s", alone < 1.3
+        "`pile`, 4,215 × 248, 1,000 half-samples, one core",
+        seconds(alone),
+        "about 1 s",
+        alone < 1.3,
     )
     two_cores(record, "The same", alone, together)
 

@@ -27,8 +27,9 @@ def _seed(random_state: Any) -> int:
 class EntropyPiling(TransformerMixin, BaseEstimator):
     """Turn samples into one 0/1 feature for each pile: whether they have all its members.
 
-    The parameters are those of `fastfuzzy.pile`. With `y`, the threshold is searched unless it is
-    given. After `fit`, `piles_` holds each pile's column numbers and `result_` the whole result.
+    With `main`, only the main piles become features. The other parameters are those of
+    `fastfuzzy.pile`. After `fit`, `piles_` holds each feature's column numbers and `result_` the
+    whole result.
     """
 
     def __init__(
@@ -38,6 +39,8 @@ class EntropyPiling(TransformerMixin, BaseEstimator):
         threshold: float | str | None = None,
         patent: bool = False,
         fdr: Any = "auto",
+        adjust_length: Any = "auto",
+        main: bool = False,
         min_size: int = 2,
         min_support: int = 0,
         min_count: int = 0,
@@ -49,6 +52,8 @@ class EntropyPiling(TransformerMixin, BaseEstimator):
         self.threshold = threshold
         self.patent = patent
         self.fdr = fdr
+        self.adjust_length = adjust_length
+        self.main = main
         self.min_size = min_size
         self.min_support = min_support
         self.min_count = min_count
@@ -59,12 +64,16 @@ class EntropyPiling(TransformerMixin, BaseEstimator):
     def _checked(self, X: Any, **options: Any) -> Any:
         return validate_data(self, X, accept_sparse="csc", ensure_all_finite="allow-nan", **options)
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Find the piles."""
-        X, settings = self._checked(X, ensure_min_features=2), self.get_params()
+    def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
+        """Find the piles. `groups` gives each row's patient."""
+        X = self._checked(X, ensure_min_features=2)
+        settings = self.get_params()
         seed = _seed(settings.pop("random_state"))
-        self.result_ = pile(X, labels=None if y is None else np.asarray(y), seed=seed, **settings)
-        self.piles_ = [np.array(found.members) for found in self.result_.piles]
+        is_main = settings.pop("main")
+        labels = None if y is None else np.asarray(y)
+        self.result_ = pile(X, labels=labels, groups=groups, seed=seed, **settings)
+        piles = self.result_.main if is_main else self.result_.piles
+        self.piles_ = [np.array(found.members) for found in piles]
         return self
 
     def transform(self, X: Any) -> Array:

@@ -154,7 +154,8 @@ def strongest_pairs(table: Table, columns: Columns, top: int, work: Work) -> Ass
 def _leading_pairs(columns: Columns, top: int, work: Work) -> tuple[Array, Array]:
     """Take the best pairs from the variables' shortlists, lengthening those until none is short."""
     n = columns.scheme.n_variables
-    variables, rule = describe(columns), Scoring(positive_only=False).rule([Fraction(0)])
+    variables = describe(columns, columns.cuts())
+    rule = Scoring(positive_only=False).rule([Fraction(0)])
     z = 16 + 4 * top // n
     while True:
         z = max(1, min(z, n - 1))
@@ -169,11 +170,11 @@ def _leading_pairs(columns: Columns, top: int, work: Work) -> tuple[Array, Array
 
 
 def _tables(columns: Columns, planes: Array, ends: Array, work: Work) -> Array:
-    return two_by_two(columns, planes[None], np.zeros(len(ends), int), ends[:, 0], ends[:, 1], work)
+    return two_by_two(columns, planes, np.zeros(len(ends), int), ends[:, 0], ends[:, 1], work)
 
 
 def _halves(columns: Columns, ends: Array, work: Work) -> Array:
-    return _tables(columns, columns.scheme.high(columns.totals[0]), ends, work)
+    return _tables(columns, columns.cuts(), ends, work)
 
 
 def _signs(tables: Array) -> Array:

@@ -62,3 +62,9 @@ def study():
     from fastfuzzy.synthetic import synthetic_study
 
     return synthetic_study()
+
+
+@pytest.fixture
+def case():
+    """Give the path of a small, made-up file that is easy to get wrong."""
+    return Path(__file__).with_name("cases").joinpath

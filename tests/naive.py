@@ -1,14 +1,10 @@
 """Slow, obvious references, written from the definitions."""
 
-import itertools
 import math
 from collections import Counter
-from fractions import Fraction
-from statistics import fmean, stdev
 
 import networkx as nx
 import numpy as np
-from scipy.stats import hypergeom
 
 
 def entropy(*columns):
@@ -41,73 +37,6 @@ def presence(table, present_from=None):
         return (column != absent) & ~np.isnan(column)
 
     return np.array([present(column) for column in table.T]).T
-
-
-def upper_half(column):
-    known = column[~np.isnan(column)]
-    cut = min(
-        np.unique(known)[1:], key=lambda g: abs(2 * (known >= g).sum() - len(known)), default=0
-    )
-    return column >= cut
-
-
-def links(table, present, z, t, score="mi", penalty=2, patent=False, fdr=0.05, share=False):
-    """Give each pair of mutual relatives with its q, or with 0 if there is no test."""
-    n = table.shape[1]
-    varying = [v for v in range(n) if entropy(*known_rows(table, [v]).T) > 0]
-    halves = [upper_half(column) for column in table.T]
-    scores, tails = np.zeros((n, n)), {}
-    for i, j in itertools.permutations(varying, 2):
-        known = ~np.isnan(table[:, [i, j]]).any(axis=1)
-        x, y, m = table[known, i], table[known, j], int(known.sum())
-        a, b, both = (
-            int(flags[known].sum()) for flags in (halves[i], halves[j], halves[i] & halves[j])
-        )
-        own, other = entropy(x), entropy(y)
-        if own == 0 or other == 0 or (not patent and both * m <= a * b):
-            continue
-        enough = int((present[:, i] & present[:, j]).sum()) >= (t * m if share else t)
-        value = own + other - (1 if enough else penalty) * entropy(x, y)
-        scores[i, j] = (
-            value / {"mi": 1, "coefficient": other, "symmetric": math.sqrt(own * other)}[score]
-        )
-        tails[i, j] = both - 1, m, a, b
-    order = (-scores.round(11)).argsort(axis=1, kind="stable")[:, :z]
-    relatives = [{j for j in row if scores[i, j] > 1e-12} for i, row in enumerate(order.tolist())]
-    mutual = [(i, j) for i in range(n) for j in relatives[i] if i < j and i in relatives[j]]
-    if fdr is None:
-        return dict.fromkeys(mutual, 0)
-    p = sorted((float(hypergeom.sf(*tails[pair])), pair) for pair in mutual)
-    raised = [value * math.comb(len(varying), 2) / rank for rank, (value, _) in enumerate(p, 1)]
-    return {pair: min(1, *raised[k:]) for k, (_, pair) in enumerate(p)}
-
-
-def cliques(pairs):
-    return {tuple(sorted(clique)) for clique in nx.find_cliques(nx.Graph(list(pairs)))}
-
-
-def piles(table, present, z, t, fdr=0.05, **options):
-    found = links(table, present, z, t, fdr=fdr, **options)
-    return cliques(pair for pair, q in found.items() if fdr is None or q <= fdr)
-
-
-def held_out(table, labels, folds, z, t, **options):
-    """Give the mean over folds, its standard error, and the baseline."""
-    present, rates, baselines = presence(table), [], []
-    for fold in range(5):
-        train, test = folds != fold, folds == fold
-        hits, plain = [], []
-        for pile in piles(table[train], present[train], z, Fraction(4 * t, 5), **options):
-            has = present[:, list(pile)].all(axis=1)
-            if (has & train).any() and (has & test).any():
-                shares = labels[has & test].mean(axis=0)
-                hits.append(shares[labels[has & train].sum(axis=0).argmax()])
-                plain.append(shares[labels[train].sum(axis=0).argmax()])
-        if hits:
-            rates.append(fmean(hits))
-            baselines.append(fmean(plain))
-    error = stdev(rates) / math.sqrt(len(rates)) if len(rates) > 1 else None
-    return (fmean(rates), error, fmean(baselines)) if rates else (None, None, None)
 
 
 def compose(a, b, combine=np.minimum):

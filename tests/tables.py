@@ -34,3 +34,23 @@ tables = st.builds(
     graded=st.booleans(),
     missing=st.booleans(),
 )
+
+
+def checklist(seed, n_rows, n_columns):
+    """Mostly rare 0/1 items, in groups of up to ten, and in rows of very different lengths."""
+    rng = np.random.default_rng(seed)
+    severity = rng.lognormal(0, 0.7, (n_rows, 1))
+    shows = rng.random((n_rows, 8)) < rng.uniform(0.03, 0.3, 8)
+    in_group = shows[:, rng.integers(8, size=n_columns)] & (rng.random(n_columns) < 0.7)
+    noise = rng.random((n_rows, n_columns)) < severity * rng.uniform(0, 0.2, n_columns)
+    table = noise | (in_group & (rng.random(noise.shape) < 0.8))
+    table[:, 0] |= seed % 2 == 0
+    return table
+
+
+checklists = st.builds(
+    checklist,
+    seed=st.integers(0, 10**6),
+    n_rows=st.sampled_from([20, 64, 130, 700]),
+    n_columns=st.sampled_from([12, 30, 31, 40]),
+)

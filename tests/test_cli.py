@@ -21,8 +21,8 @@ def test_the_demo_writes_a_study_piles_it_and_overwrites_nothing(cli, study):
         "synthetic",
         "4,215 samples × 248 variables, with 13 labels",
         "held out",
-        "baseline",
-        "as chance",
+        "held out",
+        "dropped 78 links",
     ):
         assert words in shown
     assert (np.load("symptoms.npy") == study.symptoms).all()

@@ -11,6 +11,7 @@ from scipy import sparse, stats
 import fastfuzzy as ff
 
 from . import naive
+from .naive_piling import Rows
 from .tables import discrete_table, tables
 
 
@@ -27,7 +28,7 @@ def test_pairs_equal_the_definition(table):
         assert pair[2:6] == ((a & b).sum(), a.sum(), b.sum(), known.sum())
         assert pair.mutual_information == pytest.approx(information[i, j])
         assert pair.coefficient == pytest.approx(information[i, j] / naive.entropy(table[known, j]))
-        x, y = (naive.upper_half(table[:, v])[known] for v in (i, j))
+        x, y = (Rows.of(table).upper[known, v] for v in (i, j))
         cells = [[(x & y).sum(), (x & ~y).sum()], [(~x & y).sum(), (~x & ~y).sum()]]
         is_negative = cells[0][0] * cells[1][1] < cells[0][1] * cells[1][0]
         assert (pair.direction == "negative") == is_negative

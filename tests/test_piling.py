@@ -13,14 +13,25 @@ import fastfuzzy as ff
 from fastfuzzy.counting.pairs import fisher
 from fastfuzzy.counting.sparse import SparseColumns
 from fastfuzzy.piling import search
-from fastfuzzy.piling.around import resample
+from fastfuzzy.piling.patients import Patients
 
-from . import naive
-from .tables import discrete_table, tables
+from . import naive, naive_piling
+from .naive_piling import Rows
+from .tables import checklists, discrete_table, tables
 
 
 def members(piles):
     return {pile.members for pile in piles}
+
+
+def assert_as_defined(result, expected):
+    assert {link[:2] for link in result.links} == expected.tests.keys()
+    for link in result.links:
+        p, q = expected.tests[link[:2]]
+        assert (link.p or 0, link.q or 0) == pytest.approx((p or 0, q or 0), rel=1e-7, abs=1e-300)
+    assert {link[:2] for link in result.links if link.kept} == expected.links
+    assert members(result.piles) == expected.piles
+    assert members(result.main) == expected.main()
 
 
 @settings(max_examples=150)
@@ -31,25 +42,71 @@ def members(piles):
     score=st.sampled_from(["mi", "coefficient", "symmetric"]),
     penalty=st.sampled_from([1.05, 2, 3]),
     patent=st.booleans(),
-    fdr=st.sampled_from([None, 0.05]),
+    fdr=st.sampled_from([None, 0.0503]),  # No p equals it, as one does 0.05.
+    adjust_length=st.booleans(),
     present_from=st.sampled_from([None, None, 2]),
 )
 def test_equals_the_definition(table, z, t, present_from, **options):
     result = ff.pile(table, z, threshold=t, present_from=present_from, **options)
-    present = naive.presence(table, present_from)
-    links = naive.links(table, present, z, t, **options)
-    assert {link[:2]: link.q or 0 for link in result.links} == pytest.approx(links, rel=1e-8)
-    assert members(result.piles) == naive.piles(table, present, z, t, **options)
-    assert members(result.exploratory) == naive.cliques(links) - members(result.piles)
-    for pile in result.piles + result.exploratory:
-        assert pile.support == present[:, list(pile.members)].all(axis=1).sum()
+    rows = Rows.of(table, present_from)
+    expected = naive_piling.Piling(rows, z, t, **options)
+    assert_as_defined(result, expected)
+
+    def support(pile):
+        return rows.present[:, list(pile)].all(axis=1).sum()
+
+    added = naive_piling.cliques(expected.tests) - expected.piles
+    assert members(result.exploratory) == {pile for pile in added if support(pile) >= 2}
+    measured = table if options["patent"] else rows.halves()
+    for pile in result.piles + result.exploratory + result.main:
+        assert pile.support == support(pile.members)
         assert pile.total_correlation == pytest.approx(
-            naive.total_correlation(table, pile.members), abs=1e-10
+            naive.total_correlation(measured, pile.members), abs=1e-10
         )
-        weakest = max(links[pair] for pair in itertools.combinations(pile.members, 2))
-        assert (pile.q or 0) == pytest.approx(weakest)
+    for pile in result.piles + result.exploratory:
+        links = itertools.combinations(pile.members, 2)
+        assert (pile.q or 0) == pytest.approx(max(expected.tests[pair][1] or 0 for pair in links))
+    for pile in result.main:
+        counts = rows.present[:, list(pile.members)].sum(axis=1)
+        assert pile.majority == (2 * counts > len(pile.members)).sum()
     order = [(-round(pile.total_correlation, 10), pile.members) for pile in result.piles]
     assert order == sorted(order)
+
+
+@settings(max_examples=40)
+@given(table=checklists, z=st.integers(3, 8), has_groups=st.booleans(), is_sparse=st.booleans())
+def test_the_defaults_equal_the_definition(table, z, has_groups, is_sparse):
+    patients = np.random.default_rng(z).integers(len(table), size=len(table))
+    first_rows = np.sort(np.unique(patients, return_index=True)[1]) if has_groups else slice(None)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SparseColumns, "is_cheaper_than_bits", lambda _: True)
+        data = sparse.csr_array(table) if is_sparse else table
+        result = ff.pile(data, z, groups=patients if has_groups else None)
+    rows = Rows.of(table).take(first_rows)
+    t = max(3, -(-len(rows.cells) // 200))
+    is_wide = len(rows.varying()) >= 30
+    assert (result.parameters.threshold, result.parameters.adjust_length) == (t, is_wide)
+    expected = naive_piling.Piling(rows, z, t, adjust_length=is_wide)
+    assert_as_defined(result, expected)
+
+    passed_blindly = expected.links | naive_piling.Piling(rows, z, t).links
+    for pile in result.exploratory:
+        is_length = {*itertools.combinations(pile.members, 2)} <= passed_blindly
+        assert pile.reason == ("explained by row length" if is_length else "too little evidence")
+    for pile in result.main:
+        has = table[:, list(pile.members)].all(axis=1)
+        assert pile.support == has.sum()
+        assert pile.patients == (len({*patients[has]}) if has_groups else None)
+
+
+@pytest.mark.parametrize(("n_rows", "t"), [(10, 3), (600, 3), (601, 4), (2800, 14), (9000, 15)])
+def test_the_threshold_goes_by_the_patients_and_not_the_labels(n_rows, t):
+    table, patients = discrete_table(1, 2 * n_rows, 6), np.arange(2 * n_rows) // 2
+    plain = ff.pile(table, groups=patients)
+    for seed in range(2):
+        labelled = ff.pile(table, groups=patients, labels=patients % 3, seed=seed)
+        assert labelled.parameters.threshold == plain.parameters.threshold == t
+        assert members(labelled.piles) == members(plain.piles)
 
 
 @settings(max_examples=25)
@@ -57,35 +114,39 @@ def test_equals_the_definition(table, z, t, present_from, **options):
     seed=st.integers(0, 10**6),
     graded=st.booleans(),
     patent=st.booleans(),
+    has_groups=st.booleans(),
     penalty=st.sampled_from([1.1, 2]),
 )
-def test_the_search_equals_separate_runs(seed, graded, patent, penalty):
+def test_the_search_equals_separate_runs(seed, graded, patent, has_groups, penalty):
     table = (
         discrete_table(seed, 70, 7, graded, missing=seed % 2) * (np.arange(70) % 3 == 0)[:, None]
     )
     labels = np.random.default_rng(seed).random((70, 3)) < 0.4
-    options = {"patent": patent, "penalty": penalty, "score": "mi", "fdr": None if patent else 0.2}
-    result = ff.pile(table, [2, 4], labels, **options)
-    folds = search.assign_folds(70, None, 0)
+    groups = np.arange(70) * 4 // 5 if has_groups else None
+    counted = np.diff(groups, prepend=-1) > 0 if has_groups and not patent else np.ones(70, bool)
+    options = {"patent": patent, "penalty": penalty, "score": "mi", "fdr": None if patent else 0.21}
+    options["adjust_length"] = seed % 3 == 0
+    result = ff.pile(table, [2, 4], labels, groups=groups, **options)
+    folds = Patients(56, groups).folds(0) if has_groups else Patients(70).folds(0)
+    rows = Rows.of(table, counted=counted)
     assert [trial[:2] for trial in result.curve] == [
         (t, z) for t in range(0 if patent else 2, 6) for z in (2, 4)
     ]
     for trial in result.curve:
-        assert trial[4:] == pytest.approx(
-            naive.held_out(table, labels, folds, trial.z, trial.threshold, **options)
+        expected = naive_piling.held_out(
+            rows, labels, folds, counted, trial.z, trial.threshold, **options
         )
-        alone = ff.pile(table, trial.z, labels, trial.threshold, **options)
+        assert trial[4:] == pytest.approx(expected)
+        alone = ff.pile(table, trial.z, labels, trial.threshold, groups=groups, **options)
         assert trial[2:4] == pytest.approx((len(alone.piles), alone.sensitivity))
 
 
 def test_the_search_picks_by_its_rule(study):
     few, labels = study.symptoms[:900], study.labels[:900]
-    guarded = ff.pile(few, labels=labels)
-    best = max(guarded.curve, key=lambda trial: trial.held_out_sensitivity)
-    bar = best.held_out_sensitivity - best.standard_error
-    assert guarded.parameters.threshold == min(
-        t.threshold for t in guarded.curve if t.held_out_sensitivity >= bar
-    )
+    guarded = ff.pile(few, [1, 3, 6], labels)
+    gains = {t.z: t.held_out_sensitivity - t.baseline for t in guarded.curve if t.threshold == 5}
+    assert guarded.parameters[:2] == (max(gains, key=gains.get), 5) != (1, 5)
+    assert guarded.is_associated
     literal = ff.pile(few, labels=labels, patent=True)
     assert literal.sensitivity == pytest.approx(max(trial.sensitivity for trial in literal.curve))
 
@@ -94,7 +155,7 @@ def test_a_long_search_is_thinned_and_may_take_several_passes(monkeypatch):
     table, labels = discrete_table(3, 20_000, 8), np.arange(20_000) % 4
     result = ff.pile(table, labels=labels)
     assert (len(result.curve), result.curve[0].threshold, result.curve[-1].threshold) == (
-        50,
+        51,
         2,
         200,
     )
@@ -109,6 +170,10 @@ def test_validation_figures(study):
         labelled = np.array([pile.label in labels for labels in study.labels])
         hits = int((has & labelled).sum())
         assert pile.sensitivity == pytest.approx(hits / has.sum())
+        assert pile.prevalence == pytest.approx(labelled.mean())
+        assert pile.lift == pytest.approx(hits / has.sum() / labelled.mean())
+        tail = stats.hypergeom.sf(hits - 1, len(has), labelled.sum(), has.sum())
+        assert pile.label_p == pytest.approx(min(1, 13 * tail), rel=1e-6, abs=0)
         assert pile.recall == pytest.approx(hits / labelled.sum())
         assert pile.specificity == pytest.approx((~has & ~labelled).sum() / (~labelled).sum())
         assert pile.interval == pytest.approx(
@@ -122,7 +187,8 @@ def test_validation_figures(study):
 def test_planted_groups_are_found_and_opposites_never_link(study):
     result = ff.pile(study.symptoms)
     found = [set(pile.members) for pile in result.piles]
-    assert sum(any(set(group) <= pile for pile in found) for group in study.planted) >= 37
+    assert (len(result.piles), len(result.main)) == (87, 40)
+    assert members(result.main) >= set(study.planted)
     assert not any(set(pair) <= pile for pair in study.opposites for pile in found)
     literal = {link[:2] for link in ff.pile(study.symptoms, patent=True).links}
     assert {tuple(sorted(pair)) for pair in study.opposites} <= literal
@@ -160,7 +226,7 @@ def test_thresholds_are_exact(threshold):
 
 def test_a_share_is_of_the_samples_where_both_are_known():
     table = discrete_table(5, 200, 10, missing=True)
-    expected = naive.piles(table, naive.presence(table), 6, Fraction(1, 4), share=True)
+    expected = naive_piling.Piling(Rows.of(table), 6, Fraction(1, 4), share=True).piles
     assert members(ff.pile(table, threshold=0.25).piles) == expected != set()
 
 
@@ -183,24 +249,33 @@ def test_filters(study):
     assert ff.pile(study.symptoms, min_count=300).piles == ff.pile(frame).piles
 
 
-def test_a_large_z_means_all_the_others_and_a_small_one_is_pointed_out():
-    table = np.repeat(np.random.default_rng(0).random((200, 1)) < 0.3, 12, axis=1)
+def test_a_group_larger_than_z_allows_is_one_main_pile():
+    rng = np.random.default_rng(0)
+    table = (rng.random((400, 1)) < 0.3) & (rng.random((400, 12)) < 0.9)
     whole = ff.pile(table, 1000)
     assert (whole.parameters.z, members(whole.piles)) == (11, {tuple(range(12))})
-    assert "try -z 9" in repr(ff.pile(table, 6))
+    pair = (rng.random((400, 1)) < 0.1) & (rng.random((400, 2)) < 0.7)
+    table = np.hstack([table, pair])
+    broken = ff.pile(table, 6)
+    assert max(len(pile.members) for pile in broken.piles) <= 7
+    assert broken.main[0].members == tuple(range(12))
+    assert len(broken.figures()["network"].names) == 14
+    assert (
+        broken.main[0].support < 50 <= min(p.support for p in ff.pile(table, min_support=50).main)
+    )
 
 
-@pytest.mark.parametrize("grouped", [False, True])
-def test_stability_equals_runs_on_resamples(grouped):
-    table = discrete_table(8, 90, 9, graded=grouped)
-    groups = np.arange(90) // 3 if grouped else None
-    result = ff.pile(table, 3, stability=40, seed=4, groups=groups)
-    present, held = naive.presence(table), []
-    for number in range(40):
-        rows = np.arange(90).repeat(resample(90, groups, 4, number))
-        held.append(
-            {pair for pair, q in naive.links(table[rows], present[rows], 3, 2).items() if q <= 0.05}
-        )
+@pytest.mark.parametrize(("grouped", "t", "half_t"), [(False, None, 3), (True, 21, 10.5)])
+def test_stability_equals_runs_on_halves(grouped, t, half_t):
+    table = discrete_table(8, 150, 9, graded=grouped)
+    groups = np.arange(150) * 2 // 3 if grouped else None
+    result = ff.pile(table, 3, threshold=t, stability=40, seed=4, groups=groups)
+    patients = Patients.of(150, groups, first_rows_only=True)
+    rows = Rows.of(table, counted=patients.counted if grouped else slice(None))
+    halves = [patients.half(4, number) for number in range(40)]
+    assert {half.sum() for half in halves} == {50 if grouped else 75}
+    assert not grouped or {len({*groups[half]}) for half in halves} == {50}
+    held = [naive_piling.Piling(rows.take(half), 3, half_t).links for half in halves]
     for pile in result.piles:
         assert pile.stability == np.mean(
             [{*itertools.combinations(pile.members, 2)} <= links for links in held]
@@ -211,21 +286,40 @@ def test_stability_equals_runs_on_resamples(grouped):
 def test_groups_stop_repeated_visits_from_leaking():
     rng = np.random.default_rng(0)
     patients = np.arange(150).repeat(8)
-    table, labels = (rng.random((150, 40)) < 0.1)[patients], rng.integers(4, size=150)[patients]
+    table, labels = (rng.random((150, 40)) < 0.2)[patients], rng.integers(4, size=150)[patients]
     leaky, kept_together = (ff.pile(table, labels=labels, groups=g) for g in (None, patients))
-    assert leaky.held_out_sensitivity > 0.45 > 0.33 > kept_together.held_out_sensitivity
+    assert leaky.is_associated
+    assert not kept_together.piles
     assert "--group" in repr(leaky)
     assert "--group" not in repr(kept_together)
 
 
-def test_merged_piles_follow_the_rule(study):
-    result = ff.pile(study.symptoms, merge=True)
-    large = [pile.members for pile in result.piles if len(pile.members) >= 3][::]
-    held = np.array([study.symptoms[:, list(pile)].all(axis=1) for pile in large]).T
-    links = naive.links(held.astype(float), held, 1, 2, fdr=None)
-    assert (
-        members(result.merged) == {tuple(sorted({*large[i], *large[j]})) for i, j in links} != set()
-    )
+def test_the_p_of_a_label_counts_each_patient_once(study):
+    once = ff.pile(study.symptoms[:900], labels=study.labels[:900])
+    rows = np.arange(900).repeat(3)
+    thrice = ff.pile(study.symptoms[rows], labels=[study.labels[k] for k in rows], groups=rows)
+    assert [(pile.label_p, pile.support) for pile in once.main] == [
+        (pile.label_p, pile.patients) for pile in thrice.main
+    ]
+
+
+@pytest.mark.parametrize("n_rows", [500, 4215])
+def test_merged_piles_follow_the_rule(study, n_rows):
+    table = study.symptoms[:n_rows]
+    result = ff.pile(table, merge=True)
+    main = [pile.members for pile in result.main]
+    uses = np.bincount(np.concatenate(main))
+    held = np.array([table[:, [v for v in pile if uses[v] == 1]].all(axis=1) for pile in main]).T
+    expected = naive_piling.Piling(Rows.of(held), 1, 3)
+
+    def unions(links):
+        return {tuple(sorted({*main[i], *main[j]})) for i, j in links}
+
+    assert members(result.merged) == unions(expected.links) != set()
+    untested = unions(expected.tests.keys() - expected.links)
+    supported = {union for union in untested if table[:, list(union)].all(axis=1).sum() >= 2}
+    assert members(result.exploratory_merged) == supported
+    assert supported or n_rows > 500
 
 
 @pytest.mark.parametrize("options", [{}, {"patent": True}, {"present_from": 2}, {"penalty": 1.1}])
@@ -239,7 +333,7 @@ def test_sparse_tables_give_what_dense_ones_do(options, n_grades, monkeypatch):
     )
     options |= {"labels": rng.integers(3, size=700), "stability": 3, "merge": True}
     listed = ff.pile(sparse.csr_array(table), **options)
-    assert isinstance(listed._columns, SparseColumns)
+    assert isinstance(listed.workings.study.columns, SparseColumns)
     dense = ff.pile(table, **options)
     assert listed.to_dict() == dense.to_dict()
     assert (listed.presence() != dense.presence()).nnz == 0
@@ -271,6 +365,7 @@ def test_a_result_pickles_and_leaves_its_input_alone(study):
         ({"threshold": 2.5}, "count such as 15"),
         ({"threshold": "9/4"}, "count such as 15"),
         ({"penalty": 1}, "above 1"),
+        ({"adjust_length": "no"}, "True, False or 'auto'"),
         ({"fdr": 5}, "at most 1"),
         ({"score": "symetric"}, "Did you mean 'symmetric'"),
         ({"labels": [1, 2]}, "labels for 2 samples, but the data has 4"),

@@ -45,44 +45,39 @@ def test_labels_line_for_line(real):
 
 
 def test_classical_formulas_are_found(real):
-    table = ff.read(real("tcm-shanghan/*"))
-    supports = {frozenset(pile.members): pile.support for pile in ff.pile(table).piles}
-    assert (table.shape[0], table.shape[1], len(supports)) == (
-        290,
-        pytest.approx(200, abs=5),
-        pytest.approx(26, abs=2),
-    )
-    # The last has 4 where one cell that holds two herbs is split, and 3 where it is not.
+    result = ff.pile(ff.read(real("tcm-shanghan/*")))
+    assert (result.n_samples, result.n_variables) == (290, pytest.approx(200, abs=5))
+    assert (result.n_links, len(result.piles), len(result.main)) == (69, 36, 26)
+    supports = {frozenset(pile.members): pile.support for pile in result.main}
     known = {
         "桂枝 芍药 甘草 生姜 大枣": 22,
         "大黄 厚朴 枳实": 10,
         "柴胡 黄芩 半夏 人参": 6,
         "茯苓 猪苓 泽泻": 4,
-        "水蛭 虻虫 桃仁": 4,
+        "水蛭 虻虫 桃仁 大黄": 4,
     }
     assert {herbs: supports[frozenset(herbs.split())] for herbs in known} == known
 
 
-def test_a_small_study_gives_exploratory_piles(real):
+def test_a_small_study_gives_real_piles(real):
     table = ff.read(real("tcm-classical/*"), items="处方（处理）", labels="证型")
     assert table.shape[0] == 57
     assert table.to_frame()["当归"].sum() >= 27
     assert not [name for name in table.columns if set(name) & set("()（）克钱0123456789")]
     result = ff.pile(table)
-    assert not result.piles
-    assert "Exploratory piles" in repr(result)
+    assert len(result.piles) == 4
+    assert {("川芎", "当归"), ("人参", "白术")} <= {pile.members for pile in result.piles}
 
 
-@pytest.mark.parametrize(("t", "figures"), [(2, (0.71, 0.50, 0.44)), (15, (0.46, 0.43, 0.41))])
-def test_lung_visits(real, t, figures):
-    result = ff.pile(
-        ff.read(real("tcm-lung/*"), items="SymptomID", labels="SyndromeID"), threshold=t
-    )
-    assert (result.sensitivity, result.held_out_sensitivity, result.baseline) == pytest.approx(
-        figures, abs=0.025
-    )
-    assert t > 2 or len(result.piles) == pytest.approx(220, abs=8)
-    assert "only a little better" in repr(result)
+@pytest.mark.parametrize(
+    ("items", "figures"), [("SymptomID", (0.15, 0.09)), ("HerbID", (0.27, 0.14))]
+)
+def test_lung_visits(real, items, figures):
+    result = ff.pile(ff.read(real("tcm-lung/*"), items=items, labels="SyndromeID"))
+    assert (result.held_out_sensitivity, result.baseline) == pytest.approx(figures, abs=0.01)
+    assert "mostly does not tell the label" in repr(result)
+    if items == "SymptomID":
+        assert (result.n_links, len(result.piles), len(result.main)) == (85, 50, 34)
 
 
 def test_rainfall_stations(real, cli):

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from functools import partial
 
 import dask.array
 import numpy as np
@@ -21,7 +22,7 @@ from fastfuzzy.synthetic import synthetic_study
 from .tables import discrete_table
 
 N_ROWS = 2 * BLOCK_ROWS + 77
-EVERYTHING = {"threshold": 5, "stability": 2, "merge": True}
+EVERYTHING = {"threshold": 5, "stability": 2, "merge": True, "adjust_length": True}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +44,8 @@ def client():
 
 def summary(result):
     data = result.to_dict()
-    for key in "piles", "exploratory", "merged":  # Sums of floats over blocks may round apart.
+    # Sums of floats over blocks may round apart.
+    for key in "main", "piles", "exploratory", "merged", "exploratory_merged":
         data[key] = [
             pile | {"total_correlation": round(pile["total_correlation"], 9)}
             for pile in data[key] or ()
@@ -72,16 +74,18 @@ def test_any_number_of_threads_gives_the_same_bits():
 
 
 @pytest.mark.parametrize("graded", [False, True])
-def test_many_blocks_give_what_one_does(graded, monkeypatch):
+@pytest.mark.parametrize("groups", [None, np.arange(1000) % 500], ids=["rows", "patients"])
+def test_many_blocks_give_what_one_does(graded, groups, monkeypatch):
     table, labels = discrete_table(4, 1000, 12, graded, missing=graded), np.arange(1000) % 70
     table[:300, 0] = 0
-    whole = ff.pile(table, labels=labels, **EVERYTHING)
+    whole = ff.pile(table, labels=labels, groups=groups, **EVERYTHING)
     monkeypatch.setattr(encoding, "BLOCK_ROWS", 192)
     for room in 2**30, 0:
         monkeypatch.setattr(encoding, "KEPT_BYTES", room)
         monkeypatch.setattr(columns, "KEPT_BYTES", room)
-        cut = ff.pile(table, labels=labels, **EVERYTHING)
-        assert [isinstance(block, Deferred) for block in cut._columns.blocks] == [not room] * 6
+        cut = ff.pile(table, labels=labels, groups=groups, **EVERYTHING)
+        blocks = cut.workings.study.columns.blocks
+        assert [isinstance(block, Deferred) for block in blocks] == [not room] * 6
         assert summary(cut) == summary(whole)
         assert (cut.presence() != whole.presence()).nnz == 0
 
@@ -124,6 +128,7 @@ def test_dask_arrays(tall, client):
     spread = dask.array.from_array(table, (50_000, 5))
     assert_array_equal(ff.mutual_information(spread), ff.mutual_information(table))
     options = {"z": [3, 6], "labels": labels, "stability": 2, "merge": True}
+    options |= {"adjust_length": True, "groups": np.arange(N_ROWS) % 200_000}
     assert ff.pile(spread, **options).to_dict() == ff.pile(table, **options).to_dict()
     remote, local = (
         ff.cmeans(rows * 1.5, 3, max_iter=3, scale="range") for rows in (spread, table)
@@ -178,9 +183,11 @@ def test_progress_is_reported_and_an_error_stops_the_threads():
 def test_explosions_are_refused_or_harmless():
     rng = np.random.default_rng(0)
     copies = np.repeat(rng.random((200, 1)) < 0.3, 2000, axis=1)
-    assert [len(pile.members) for pile in ff.pile(copies).piles] == [7]
-    assert [len(pile.members) for pile in ff.pile(copies[:, :500], z=499).piles] == [500]
+    unadjusted = partial(ff.pile, adjust_length=False)  # One group of everything is all length.
+    assert [len(pile.members) for pile in unadjusted(copies).piles] == [7]
+    assert [len(pile.members) for pile in unadjusted(copies).main] == [2000]
+    assert [len(pile.members) for pile in unadjusted(copies[:, :500], z=499).piles] == [500]
     # Thirty sets of three that exclude each other, in rows that have all the sets or none
     choices = (rng.integers(3, size=(3000, 30, 1)) == np.arange(3)).reshape(3000, 90)
     with pytest.raises(ff.InputError, match=r"smaller z.*--max-piles"):
-        ff.pile(np.vstack([choices, np.zeros((9000, 90), bool)]), z=89)
+        unadjusted(np.vstack([choices, np.zeros((9000, 90), bool)]), z=89)

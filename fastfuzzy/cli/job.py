@@ -36,6 +36,10 @@ class Job:
     def __init__(self, reading: dict[str, Any], n_jobs: int | None, resources: ExitStack) -> None:
         self.reading, self._resources = reading, resources
         self._scheduler = reading.pop("scheduler", None)
+        if reading.pop("no_group", False):
+            if reading["groups"] is not None:
+                raise InputError("Use either --group or --no-group.")
+            reading["groups"] = False
         self._status = resources.enter_context(StatusLine())
         self.running: dict[str, Any] = {"n_jobs": n_jobs, "progress": self._status}
         if sys.stderr.isatty():

@@ -51,7 +51,15 @@ LABELS = option(
     multiple=True,
     help="The diagnoses: a column, several, a file, or a file and then its column.",
 )
-GROUP = option("--group", "groups", metavar="COLUMN", help="Keep each patient's rows together.")
+GROUP = [
+    option(
+        "--group",
+        "groups",
+        metavar="COLUMN",
+        help="The patient of each row, who counts once. Default: an id that repeats.",
+    ),
+    option("--no-group", is_flag=True, help="Take each row as a different patient."),
+]
 MISSING = option(
     "--missing",
     type=click.Choice(["error", "drop", "mean"]),

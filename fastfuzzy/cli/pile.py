@@ -22,7 +22,7 @@ def _rate(_: click.Context, __: click.Parameter, value: str) -> float | str:
     return value if value in ("auto", "off") else click.FLOAT(value)
 
 
-@command([options.LABELS, options.GROUP, *options.DISCRETE, options.SCHEDULER])
+@command([options.LABELS, *options.GROUP, *options.DISCRETE, options.SCHEDULER])
 @click.argument("file")
 @click.option(
     "-z",
@@ -30,13 +30,13 @@ def _rate(_: click.Context, __: click.Parameter, value: str) -> float | str:
     multiple=True,
     default=["6"],
     callback=_whole_numbers,
-    help="Relatives for each variable (default 6). With labels, 4,6,8 searches those.",
+    help="Relatives for each variable (default 6). With labels, 4,6,8 compares those.",
 )
 @click.option(
     "-t",
     "--threshold",
     metavar="T",
-    help="Samples that a pair must share: 15, or a share, 15/4215. Default: 2, or searched.",
+    help="Samples that a pair must share: 15, or a share, 15/4215. Default: 3 to 15, by size.",
 )
 @click.option("--patent", is_flag=True, help="The patent's literal method, with no guards.")
 @click.option(
@@ -47,14 +47,20 @@ def _rate(_: click.Context, __: click.Parameter, value: str) -> float | str:
     help="The false discovery rate for links (default 0.05).",
 )
 @click.option(
+    "--adjust-length/--no-adjust-length",
+    default=None,
+    callback=lambda _, __, value: "auto" if value is None else value,
+    help="Allow for some rows having more of everything. Default: where 30 variables vary.",
+)
+@click.option(
     "--stability",
     is_flag=False,
     flag_value=200,
     default=0,
     metavar="[N]",
-    help="Test each pile on N bootstrap resamples (default 200).",
+    help="Test each pile on N random halves of the patients (default 200).",
 )
-@click.option("--merge", is_flag=True, help="Unite piles that go together into new formulas.")
+@click.option("--merge", is_flag=True, help="Unite main piles that go together into new formulas.")
 @click.option("--score", type=click.Choice(list(SCORES)), help="The score (default mi).")
 @click.option("-b", "--penalty", default=2.0, show_default=True, help="For pairs below T.")
 @click.option("--min-size", default=2, show_default=True, help="The fewest members in a pile.")

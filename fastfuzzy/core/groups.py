@@ -19,6 +19,12 @@ class Groups(Sequence[tuple[int, ...]]):
         sizes.cumsum(out=self.offsets[1:])
 
     @classmethod
+    def of(cls, groups: Sequence[Sequence[int]]) -> "Groups":
+        """Hold some sequences flat."""
+        sizes = np.array([len(group) for group in groups], np.int64)
+        return cls(sizes, np.array([member for group in groups for member in group], np.int32))
+
+    @classmethod
     def of_rows(cls, rows: Array) -> "Groups":
         """Make a group of each row of a matrix."""
         return cls(np.full(len(rows), rows.shape[1]), rows.ravel())

@@ -31,7 +31,7 @@ def say(words: Words, lang: str) -> str:
 
 def sentences(*parts: Text | None) -> Text:
     """Join the parts that are there."""
-    there = [part for part in parts if part]
+    there = [part for part in parts if part and part.en]
     return Text(" ".join(part.en for part in there), "".join(part.zh for part in there))
 
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from fastfuzzy_kernels.bits import LANES, hash_rows, list_rows, take_rows
+from fastfuzzy_kernels.bits import LANES, take_rows, weigh_rows
 from fastfuzzy_kernels.information import MAX_GRADES, Counts, fill_logs
 from fastfuzzy_kernels.tiles import common_bits
 
 from ..core.arrays import Array, aligned, batches, frozen, slices
-from ..core.groups import Groups, scrambled
+from ..core.groups import Groups
 from ..core.tiles import sweep, sweep_seconds
 from ..core.work import BLOCK_ROWS, Work, is_remote, make_blocks
 from .scheme import Scheme
@@ -57,10 +57,10 @@ def log_tables(n_bits: int) -> tuple[Array, Array, float]:
 
 @dataclass(frozen=True)
 class Columns(ABC):
-    """The bit columns of a table, whose rows may be dealt into parts: folds, or resamples.
+    """The bit columns of a table, whose rows may be dealt into parts: folds, or half-samples.
 
     Counts are taken by part, and then combined into *fits*, the sets of rows that are analysed.
-    Resamples are a fit each. Folds give the whole table, and then the table without each fold.
+    Half-samples are a fit each. Folds give the whole table, and then the table without each fold.
     """
 
     scheme: Scheme
@@ -75,6 +75,10 @@ class Columns(ABC):
         whole = sum(by_part)
         return [whole, *(whole - part for part in by_part)]
 
+    def cuts(self) -> Array:
+        """Give the bit column that stands for each variable in a 2 × 2 table: its upper half."""
+        return self.scheme.high(self.fits(self.totals)[0])
+
     def counts(self, totals: Array, pairs: Array | None = None, corner: int = 0) -> Counts:
         """Bundle one fit's counts for the kernels."""
         logs, _, unit = log_tables(int(totals[-1]).bit_length())
@@ -87,16 +91,16 @@ class Columns(ABC):
         """The height of a block. Labels are cut to match."""
 
     @abstractmethod
-    def dealt(self, times: Array, work: Work, *, folded: bool) -> Self:
-        """Deal the rows into parts: part k has row r `times[k, r]` times."""
+    def dealt(self, parts: Array, work: Work, *, folded: bool) -> Self:
+        """Deal the rows into parts: part k has the rows that `parts[k]` marks."""
 
     @abstractmethod
     def holding(self, groups: list[Groups]) -> tuple["BitColumns", list[Groups]]:
         """Give bits that include the groups' bit columns, and the groups as numbered there."""
 
     @abstractmethod
-    def row_hashes(self, work: Work) -> Array:
-        """Hash the rows of the first block."""
+    def row_sums(self, weights: Array, work: Work) -> Array:
+        """Add up, for each row of the first block, the uint64 weights of its bit columns."""
 
     def scan(
         self,
@@ -135,9 +139,9 @@ class BitColumns(Columns):
     def block_rows(self) -> int:
         return self.height
 
-    def dealt(self, times: Array, work: Work, *, folded: bool) -> Self:
-        shares = [times[:, rows] for rows in slices(self.n_rows, self.height)]
-        size = self.totals.shape[1] * self.n_rows / 8 * (1 + (1 if folded else len(times)))
+    def dealt(self, parts: Array, work: Work, *, folded: bool) -> Self:
+        shares = [parts[:, rows] for rows in slices(self.n_rows, self.height)]
+        size = self.totals.shape[1] * self.n_rows / 8 * (1 + (1 if folded else len(parts)))
         blocks = make_blocks(_deal, [self.blocks, shares], work, size, KEPT_BYTES, "Dealing rows")
         totals = add_up(work.map(Block.totals, blocks, seconds=size * 1e-9, stage="Counting"))
         return replace(self, blocks=blocks, totals=totals, folded=folded)
@@ -145,8 +149,8 @@ class BitColumns(Columns):
     def holding(self, groups: list[Groups]) -> tuple["BitColumns", list[Groups]]:
         return self, groups
 
-    def row_hashes(self, work: Work) -> Array:
-        return next(work.map(_row_hashes, self.blocks[:1]))[: self.n_rows]
+    def row_sums(self, weights: Array, work: Work) -> Array:
+        return next(work.map(partial(_row_sums, weights), self.blocks[:1]))[: self.n_rows]
 
     def each_strip(self, use: Callable[[int, int, list[Counts]], None], work: Work) -> None:
         """Call `use(first, stop, counts by fit)` for strips of the variables, on any thread.
@@ -182,18 +186,18 @@ def add_up(results: Any) -> Any:
     return total
 
 
-def dealt_rows(times: Array) -> tuple[Array, Array]:
+def dealt_rows(parts: Array) -> tuple[Array, Array]:
     """List each part's rows, padded with -1 to whole words; and where the parts start, in words."""
-    edges = np.zeros(len(times) + 1, np.int64)
-    np.cumsum((times.sum(axis=1, dtype=np.int64) + 63) // 64, out=edges[1:])
-    rows = np.full(64 * edges[-1] + 4, -1, np.int32)
-    for part, start in zip(times, edges, strict=False):
-        list_rows(frozen(part, np.uint8), rows[64 * start :])
-    return rows[:-4], edges
+    by_part = [np.flatnonzero(part) for part in parts]
+    edges = np.cumsum([0, *((len(rows) + 63) // 64 for rows in by_part)])
+    dealt = np.full(64 * edges[-1], -1, np.int32)
+    for rows, start in zip(by_part, (64 * edges).tolist(), strict=False):
+        dealt[start : start + len(rows)] = rows
+    return dealt, edges
 
 
-def _deal(block: Block, times: Array) -> Block:
-    rows, edges = dealt_rows(times)
+def _deal(block: Block, parts: Array) -> Block:
+    rows, edges = dealt_rows(parts)
     bits = np.empty((len(block.bits), edges[-1]), np.uint64)
     space = aligned((block.bits.shape[1] + 2, LANES), np.uint64)
     take_rows(frozen(block.bits), rows, space, bits)
@@ -204,7 +208,7 @@ def _count_strip(top: int, bottom: int, block: Block) -> list[Array]:
     return Block(block.bits[top:-1], block.edges).pairs(block.bits[top:bottom], upper=True)
 
 
-def _row_hashes(block: Block) -> Array:
-    hashes = np.zeros(64 * block.bits.shape[1], np.uint64)
-    hash_rows(frozen(block.bits[:-1]), scrambled(np.arange(len(block.bits))), hashes)
-    return hashes
+def _row_sums(weights: Array, block: Block) -> Array:
+    sums = np.zeros(64 * block.bits.shape[1], np.uint64)
+    weigh_rows(frozen(block.bits[:-1]), frozen(weights), sums)
+    return sums

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from fastfuzzy_kernels.exact_test import adjust, fisher_greater
+from fastfuzzy_kernels.exact_test import fisher_greater
 from fastfuzzy_kernels.information import MAX_GRADES, Counts
 from fastfuzzy_kernels.relatives import (
     Rule,
@@ -52,14 +52,12 @@ class Scoring:
         )
 
 
-def describe(columns: Columns, eligible: Array | bool = True) -> list[Variables]:
+def describe(columns: Columns, cuts: Array, eligible: Array | bool = True) -> list[Variables]:
     """Describe the variables in each fit. Those that are constant there take no part."""
-    scheme, described = columns.scheme, []
+    described = []
     for totals in columns.fits(columns.totals):
         scaled = entropies(columns, totals)[1]
-        described.append(
-            Variables((scaled > 0) & eligible, scaled, scheme.present, scheme.high(totals))
-        )
+        described.append(Variables((scaled > 0) & eligible, scaled, columns.scheme.present, cuts))
     return described
 
 
@@ -157,9 +155,9 @@ def two_by_two(
 ) -> Array:
     """Give rows (both, i's, j's, n) for pairs of variables, over the samples where both are known.
 
-    `planes[fit, v]` is the bit column that stands for variable v.
+    `planes[v]` is the bit column that stands for variable v.
     """
-    own_i, own_j, known = planes[fits, i], planes[fits, j], columns.scheme.known
+    own_i, own_j, known = planes[i], planes[j], columns.scheme.known
     both = count_pairs(columns, fits, own_i, own_j, work)
     if (known < 0).all():
         totals = np.asarray(columns.fits(columns.totals))
@@ -176,12 +174,11 @@ def fisher(tables: Array) -> Array:
     return p
 
 
-def false_discovery_rates(p: Array, which: Array, families: Array, n_tests: Array) -> Array:
-    """Adjust `p[which]` by Benjamini and Hochberg, by family. Untested pairs count as p = 1."""
-    ranks = np.empty(len(p), np.int64)
-    ranks[p.argsort()] = np.arange(len(p))
-    # A search has each pair in many families, and sorting whole numbers is quicker than argsort.
-    order = np.sort(ranks[which] << 32 | np.arange(len(which))) & 2**32 - 1
-    q, sizes = np.empty(len(which)), np.bincount(families, minlength=len(n_tests))
-    adjust(p[which], order, families, n_tests, sizes, np.ones(len(n_tests)), q)
-    return q
+def table_information(tables: Array) -> Array:
+    """Give the mutual information of each 2 × 2 table, in bits."""
+    both, first, second, n = tables
+    cells = [both, first - both, second - both, n - first - second + both, n]
+    margins = [first, n - first, second, n - second]
+    counts = np.array([*cells, *margins])
+    terms = counts * np.log2(np.maximum(counts, 1))
+    return (terms[: len(cells)].sum(axis=0) - terms[len(cells) :].sum(axis=0)) / np.maximum(n, 1)

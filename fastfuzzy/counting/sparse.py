@@ -11,7 +11,7 @@ from fastfuzzy_kernels.bits import set_bits
 from fastfuzzy_kernels.relatives import Ones
 
 from ..core.arrays import Array, frozen, require_memory
-from ..core.groups import Groups, scrambled
+from ..core.groups import Groups
 from ..core.table import Table
 from ..core.work import Work
 from .columns import BitColumns, Block, Columns, dealt_rows
@@ -84,14 +84,14 @@ class SparseColumns(Columns):
         parts = [((a <= rows) & (rows < b)).view(np.uint8) for a, b in pairwise(64 * self.edges)]
         return list(self.fits(parts))
 
-    def dealt(self, times: Array, work: Work, *, folded: bool) -> Self:
-        rows, edges = dealt_rows(times)
+    def dealt(self, parts: Array, work: Work, *, folded: bool) -> Self:
+        rows, edges = dealt_rows(parts)
         by_row = self.matrix.tocsr()
         by_row.resize(self.n_rows + 1, by_row.shape[1])  # Row -1 is now empty.
         by_row = by_row[rows]
-        parts = (by_row.indices[slice(*ends)] for ends in pairwise(by_row.indptr[64 * edges]))
-        totals = np.array([np.bincount(part, minlength=by_row.shape[1] + 1) for part in parts])
-        totals[:, -1] = times.sum(axis=1)
+        ones = (by_row.indices[start:stop] for start, stop in pairwise(by_row.indptr[64 * edges]))
+        totals = np.array([np.bincount(part, minlength=by_row.shape[1] + 1) for part in ones])
+        totals[:, -1] = parts.sum(axis=1)
         matrix = by_row.tocsc()
         return replace(
             self, totals=totals, folded=folded, matrix=matrix, everyone=rows >= 0, edges=edges
@@ -121,7 +121,5 @@ class SparseColumns(Columns):
         renumbered = [some.with_members(planes.searchsorted(some.members) - 1) for some in groups]
         return self.spelled_out(planes[1:]), renumbered
 
-    def row_hashes(self, work: Work) -> Array:
-        return np.asarray(
-            self.matrix.astype(np.uint64) @ scrambled(np.arange(self.matrix.shape[1]))
-        )
+    def row_sums(self, weights: Array, work: Work) -> Array:
+        return np.asarray(self.matrix.astype(np.uint64) @ weights)

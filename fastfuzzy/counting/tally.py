@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from fastfuzzy_kernels.information import fill_entropies
-from fastfuzzy_kernels.tally import count_patterns, intersect
+from fastfuzzy_kernels.lengths import count_majorities
+from fastfuzzy_kernels.tally import count_owners, count_patterns, intersect
 
 from ..core.arrays import Array, batches, frozen
 from ..core.groups import Groups, spans
@@ -52,6 +53,33 @@ def supports(columns: Columns, planes: Groups, work: Work) -> Array:
     """Count, for each part and each group of bit columns, the samples that have them all."""
     results = columns.scan(_supports, [planes], work, outputs=len(columns.totals), stage="Counting")
     return np.concatenate([add_up(batch) for batch in results], axis=1)
+
+
+def _majorities(groups: Groups, block: Block) -> Array:
+    n_digits = int(groups.sizes.max(initial=0)).bit_length() + 1
+    digits = np.empty((n_digits + 1, block.bits.shape[1]), np.uint64)
+    counts = np.empty(len(groups), np.int64)
+    members = frozen(groups.members)
+    count_majorities(frozen(block.bits), frozen(groups.offsets), members, digits, counts)
+    return counts
+
+
+def majorities(columns: Columns, planes: Groups, work: Work) -> Array:
+    """Count, for each group of bit columns, the samples that have more than half of them."""
+    results = columns.scan(_majorities, [planes], work, stage="Counting")
+    return np.concatenate([np.sum(batch, axis=0) for batch in results])
+
+
+def distinct_owners(columns: Columns, planes: Groups, owners: Array, work: Work) -> Array:
+    """Count, for each group of bit columns, the different owners of the samples with them all."""
+    n_words = min(columns.n_rows, columns.block_rows) // 64 + 1
+    counts = []
+    for batch in columns.scan(_masks, [planes], work, outputs=n_words, stage="Counting"):
+        masks = np.concatenate(batch, axis=1)
+        counts.append(np.empty(len(masks), np.int64))
+        seen = np.full(owners.max() + 1, -1, np.int32)
+        count_owners(masks, frozen(owners, np.int64), seen, counts[-1])
+    return np.concatenate(counts)
 
 
 def _label_counts(groups: Groups, block: Block, labels: Block) -> Array:
@@ -115,11 +143,17 @@ def holders(columns: Columns, planes: Groups, work: Work) -> Any:
     return sparse.hstack(held, format="csr")
 
 
-def joint_entropies(columns: Columns, variables: Groups, among: Groups, work: Work) -> Array:
-    """Give each group's joint entropy, over the samples with all its bit columns in `among`."""
+def _planes_of(columns: Columns, variables: Groups, cuts: Array | None) -> Groups:
+    """Give the bit columns that tell each group's grades apart; with `cuts`, only its halves."""
+    if cuts is not None:
+        return variables.with_members(cuts[variables.members])
     starts = columns.scheme.starts
     n_planes = starts[variables.members + 1] - starts[variables.members]
-    planes = Groups(variables.reduce(np.add, n_planes), spans(starts[variables.members], n_planes))
+    return Groups(variables.reduce(np.add, n_planes), spans(starts[variables.members], n_planes))
+
+
+def _joint_entropies(columns: Columns, planes: Groups, among: Groups, work: Work) -> Array:
+    """Give each group's joint entropy, over the samples with all its bit columns in `among`."""
     most = np.exp2(np.minimum(planes.sizes, np.log2(min(columns.n_rows, columns.block_rows))))
     results = columns.scan(_patterns, [planes, among], work, outputs=4 * most, stage="Measuring")
     return np.concatenate([np.zeros(0), *map(_pattern_entropies, results)])
@@ -146,17 +180,25 @@ def _pattern_entropies(by_block: list[tuple[int, Array]]) -> Array:
     return np.bincount(groups, -shares * np.log2(shares), minlength=n_groups)
 
 
-def member_entropies(columns: Columns, variables: Groups, work: Work) -> Array:
+def member_entropies(
+    columns: Columns, variables: Groups, work: Work, cuts: Array | None = None
+) -> Array:
     """Give each member's entropy, over the samples where its whole group is known."""
     known = _all_known(columns, variables)
-    if (known.members < 0).all():
+    if cuts is None and (known.members < 0).all():
         return entropies(columns, columns.totals[0])[0][variables.members]
-    alone = Groups.of_rows(variables.members[:, None])
-    return joint_entropies(columns, alone, known[variables.owners()], work)
+    alone = _planes_of(columns, Groups.of_rows(variables.members[:, None]), cuts)
+    return _joint_entropies(columns, alone, known[variables.owners()], work)
 
 
-def total_correlations(columns: Columns, variables: Groups, work: Work) -> Array:
-    """Give ΣH(member) - H(all members), over the samples where all members are known."""
-    known = _all_known(columns, variables)
-    apart = variables.reduce(np.add, member_entropies(columns, variables, work))
-    return np.maximum(apart - joint_entropies(columns, variables, known, work), 0)
+def total_correlations(
+    columns: Columns, variables: Groups, work: Work, cuts: Array | None = None
+) -> Array:
+    """Give ΣH(member) - H(all members), over the samples where all members are known.
+
+    With `cuts`, each variable is taken as that one of its bit columns.
+    """
+    apart = variables.reduce(np.add, member_entropies(columns, variables, work, cuts))
+    planes = _planes_of(columns, variables, cuts)
+    joint = _joint_entropies(columns, planes, _all_known(columns, variables), work)
+    return np.maximum(apart - joint, 0)

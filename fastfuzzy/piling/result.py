@@ -1,21 +1,21 @@
 """The result of a piling."""
 
-from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from ..cliques import TooManyCliquesError
 from ..core.arrays import Array
 from ..core.figures import Figure
 from ..core.report import Report, Sheet
-from ..core.table import Name, Table
+from ..core.table import Name
 from ..core.work import Work
 from ..counting.tally import all_present, covered, holders
 from ..writing.result import Result
-from .piles import NO_PILES, Finder, Measured, Pile
+from .common_base import CommonBase, common_base
+from .merging import Merged
+from .piles import NO_PILES, Pile
 from .search import Search, Trial
+from .workings import Workings
 
 
 class Parameters(NamedTuple):
@@ -33,6 +33,7 @@ class Parameters(NamedTuple):
     present_from: float | None
     resamples: int
     seed: int
+    adjust_length: bool
 
 
 class Link(NamedTuple):
@@ -49,85 +50,100 @@ class Piling(Result):
     """The piles of a table, and how far they can be trusted.
 
     Attributes:
-        piles: The piles, by falling total correlation.
-        merged: The unions of piles that go together, if they were asked for.
-        parameters: The parameters used, with the threshold and z that the search chose.
-        sensitivity: The mean sensitivity of the piles that match a sample.
+        piles: Every maximal clique of the links, by falling total correlation.
+        merged: The unions of main piles that passed the test, if they were asked for.
+        exploratory_merged: The unions that did not.
+        n_patients: The number of groups, or with none, of samples.
+        parameters: The parameters that were used.
+        sensitivity: The mean positive predictive value of the piles that have a label.
         held_out_sensitivity: The same on samples that the piles were not found from.
         standard_error: Of the held-out sensitivity, across the folds.
-        baseline: The held-out sensitivity, had every pile been given the commonest label.
+        baseline: The share that the piles' labels have among all held-out samples.
+        is_associated: Whether the piles beat that baseline by more than chance would.
         curve: These figures for every threshold and z that was tried.
     """
 
-    def __init__(
-        self,
-        table: Table,
-        finder: Finder,
-        parameters: Parameters,
-        found: Measured,
-        merged: list[Pile] | None,
-        search: Search | None,
-        n_jobs: int | None,
-    ) -> None:
-        self.n_samples, self.n_variables = table.shape
-        self.parameters, self.piles, self.merged = parameters, found.piles, merged
+    def __init__(self, workings: Workings, search: Search | None, merged: Merged | None) -> None:
+        self.workings = workings
+        self.n_samples, self.n_variables = workings.study.table.shape
+        self.n_patients = workings.study.patients.count
+        self.parameters = _parameters(workings)
+        self.piles = workings.piles.piles
+        self.merged = merged.passed if merged else None
+        self.exploratory_merged = merged.exploratory if merged else None
         rates = [pile.sensitivity for pile in self.piles if pile.sensitivity is not None]
         self.sensitivity = fmean(rates) if rates else None
         self.held_out_sensitivity = search.chosen.held_out_sensitivity if search else None
         self.standard_error = search.chosen.standard_error if search else None
         self.baseline = search.chosen.baseline if search else None
+        self.is_associated = bool(rates) and search.chosen.is_associated if search else None
         self.curve: list[Trial] = search.trials if search else []
-        # What the reports are drawn from. The bits stand in for the user's own cells.
-        self._table = replace(table, values=None)
-        self._finder, self._found, self._search, self._n_jobs = finder, found, search, n_jobs
-        self._columns, self._label_bits, self._links = finder.columns, finder.labels, finder.links
-
-    @cached_property
-    def _explored(self) -> Measured | None:
-        with Work(self._n_jobs) as work, suppress(TooManyCliquesError):
-            return self._finder.piles(work, exploratory=True)
-        return None
 
     @property
-    def _added(self) -> Measured:
-        return self._explored or NO_PILES
+    def main(self) -> list[Pile]:
+        """The piles to read first: one for each group, which may have more than z + 1 members."""
+        return self.workings.main.piles
 
     @property
     def exploratory(self) -> list[Pile] | None:
         """The piles that the links dropped as chance would add; None if over `max_piles`."""
-        return self._explored.piles if self._explored else None
+        return self.workings.exploratory.piles if self.workings.exploratory else None
+
+    @cached_property
+    def base(self) -> CommonBase | None:
+        """The `members` that are each in over 80% of the samples, and their joint `support`."""
+        with Work(self.workings.n_jobs) as work:
+            return common_base(self.workings.study, work)
 
     @cached_property
     def links(self) -> list[Link]:
         """Every pair of mutual relatives, with whether it passed the test for chance."""
-        names, tested = self._table.columns, self.parameters.fdr is not None
-        rows = zip(*(field.tolist() for field in self._links[1:]), strict=True)
-        return [
-            Link(names[i], names[j], p if tested else None, q if tested else None, kept)
-            for i, j, p, q, kept in rows
-        ]
+        names = self.workings.study.table.columns
+        links = self.workings.network.links
+        untested = [None] * len(links.kept)
+        is_tested = self.parameters.fdr is not None
+        return list(
+            map(
+                Link,
+                [names[i] for i in links.i.tolist()],
+                [names[j] for j in links.j.tolist()],
+                links.p.tolist() if is_tested else untested,
+                links.q.tolist() if is_tested else untested,
+                links.kept.tolist(),
+            )
+        )
+
+    @property
+    def n_links(self) -> int:
+        """How many links were kept."""
+        return int(self.workings.network.links.kept.sum())
 
     @property
     def n_dropped_links(self) -> int:
         """How many links were dropped as chance."""
-        return int((~self._links.kept).sum())
+        return len(self.workings.network.links.kept) - self.n_links
 
     @cached_property
     def coverage(self) -> float:
         """The share of the samples that have any pile."""
-        with Work(self._n_jobs) as work:
-            planes = all_present(self._columns, self._found.groups)
-            return covered(self._columns, planes, work) / self.n_samples
+        columns = self.workings.study.columns
+        with Work(self.workings.n_jobs) as work:
+            planes = all_present(columns, self.workings.piles.groups)
+            return covered(columns, planes, work) / self.n_samples
 
-    def presence(self, *, exploratory: bool = False) -> Any:
+    def presence(self, *, main: bool = False, exploratory: bool = False) -> Any:
         """Give which samples have which piles, as a SciPy sparse array of samples by piles."""
-        groups = self._added.groups if exploratory else self._found.groups
-        with Work(self._n_jobs) as work:
-            return holders(self._columns, all_present(self._columns, groups), work)
+        piles = self.workings.main if main else self.workings.piles
+        if exploratory:
+            piles = self.workings.exploratory or NO_PILES
+        columns = self.workings.study.columns
+        with Work(self.workings.n_jobs) as work:
+            return holders(columns, all_present(columns, piles.groups), work)
 
     def is_present(self, cells: Array, variables: Array) -> Array:
         """Mark which new cells of some variables count as present, as they did in this table."""
-        return self._columns.scheme.is_present(cells, variables, self.parameters.present_from)
+        scheme = self.workings.study.columns.scheme
+        return scheme.is_present(cells, variables, self.parameters.present_from)
 
     def to_dict(self) -> dict[str, Any]:
         def plain(records: list[Any] | None) -> list[dict[str, Any]] | None:
@@ -136,31 +152,58 @@ class Piling(Result):
         return {
             "n_samples": self.n_samples,
             "n_variables": self.n_variables,
+            "n_patients": self.n_patients,
             "parameters": self.parameters._asdict(),
             "sensitivity": self.sensitivity,
             "held_out_sensitivity": self.held_out_sensitivity,
             "standard_error": self.standard_error,
             "baseline": self.baseline,
+            "is_associated": self.is_associated,
             "coverage": self.coverage,
-            "n_links": len(self._links.kept) - self.n_dropped_links,
+            "n_links": self.n_links,
             "n_dropped_links": self.n_dropped_links,
+            "base": self.base._asdict() if self.base else None,
+            "main": plain(self.main),
             "piles": plain(self.piles),
             "exploratory": plain(self.exploratory),
             "merged": plain(self.merged),
+            "exploratory_merged": plain(self.exploratory_merged),
             "curve": plain(self.curve),
         }
 
     def report(self) -> Report:
-        from .summary import summarise
+        from ..reports.piling.summary import summary
 
-        return summarise(self)
+        return summary(self)
 
     def appendix(self) -> list[Sheet]:
-        from .study import appendix
+        from ..reports.piling.tables import appendix
+        from .companions import companions
 
-        return appendix(self)
+        with Work(self.workings.n_jobs) as work:
+            return appendix(self, companions(self.workings.study, work))
 
     def figures(self) -> dict[str, Figure]:
-        from .study import figures
+        from ..reports.piling.figures import figures
 
         return figures(self)
+
+
+def _parameters(workings: Workings) -> Parameters:
+    settings = workings.study.settings
+    linking = workings.network.linking
+    return Parameters(
+        z=linking.zs[0],
+        threshold=linking.thresholds[0].number,
+        patent=settings.patent,
+        score=settings.scoring.score,
+        penalty=settings.scoring.penalty,
+        fdr=settings.fdr,
+        min_size=settings.min_size,
+        min_support=settings.min_support,
+        min_count=settings.min_count,
+        present_from=settings.present_from,
+        resamples=settings.resamples,
+        seed=settings.seed,
+        adjust_length=linking.adjusts_length,
+    )

@@ -1,20 +1,33 @@
-"""Steps 6 and 7: sensitivity in sample and held out, for every setting, and the choice of one."""
+"""How piles do against labels, in sample and held out, at each threshold and z; and the choice.
+
+Fit 0 is the whole table, which is also tested on itself. Fit k is the table without fold k, and
+is tested on that fold.
+"""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Array, slices
+from ..core.groups import Groups
 from ..core.work import Work
 from ..counting.columns import BitColumns, Columns
 from ..counting.tally import all_present, label_counts
-from .links import Links, find_links, find_piles
-from .settings import N_FOLDS, TRAINING_SHARE, Settings, Threshold
+from .labels import NO_LABEL, choose_labels
+from .links import TRAINING_SHARE, Linking, Network, find_links, find_piles
+from .patients import N_FOLDS
+from .settings import Threshold
+from .study import Study
 
+_N_FITS = N_FOLDS + 1
 _LIST_ENTRIES = 2**23  # Relatives held at once; more thresholds than fit take another pass.
 _ROUNDING = 1e-12
+# In standard errors: Student's one-sided 5% point for five folds, widened as Nadeau and Bengio
+# propose, because the folds learn from mostly the same rows.
+_CLEAR_GAIN = 2.13 * math.sqrt(1 + N_FOLDS / (N_FOLDS - 1))
 
 
 class Trial(NamedTuple):
@@ -27,117 +40,193 @@ class Trial(NamedTuple):
     held_out_sensitivity: float | None
     standard_error: float | None
     baseline: float | None
+    gain_error: float | None
+    """The standard error of the held-out sensitivity less the baseline, if every fold has both."""
+
+    @property
+    def gain(self) -> float:
+        """How far the held-out sensitivity is above the baseline."""
+        if self.held_out_sensitivity is None or self.baseline is None:
+            return -math.inf
+        return self.held_out_sensitivity - self.baseline
+
+    @property
+    def is_associated(self) -> bool:
+        """Whether that gain is more than chance would give."""
+        return self.gain_error is not None and self.gain > _CLEAR_GAIN * self.gain_error + _ROUNDING
 
 
 @dataclass(frozen=True)
 class Search:
-    """Every setting that was tried, and the one that won."""
+    """Every setting that was tried, and the one that is used."""
 
     trials: list[Trial]
     chosen: Trial
-    is_flat: bool
     threshold: Threshold
-    links: Links
 
 
-def assign_folds(n_rows: int, groups: Array | None, seed: int) -> Array:
-    """Give each row its fold. The rows of a group share one."""
-    n_units = n_rows if groups is None else int(groups.max()) + 1
-    folds = np.resize(np.arange(N_FOLDS, dtype=np.uint8), n_units)
-    np.random.default_rng(seed).shuffle(folds)
-    return folds if groups is None else folds[groups]
+class _Folds(NamedTuple):
+    """A study, dealt into folds."""
+
+    columns: Columns
+    evidence: Columns
+    labels: BitColumns
 
 
-def search(
-    columns: Columns,
-    labels: BitColumns,
-    groups: Array | None,
-    eligible: Array | bool,
-    settings: Settings,
-    work: Work,
-) -> Search:
+class _Outcomes(NamedTuple):
+    """How each pile does, by fit and pile."""
+
+    support: Array  # In the rows that the fit learns from
+    matches: Array  # The rows that it is tested on and that have the pile; 0 with no label
+    hits: Array  # Those of them with the pile's label
+    by_chance: Array  # The share of hits that the baseline would get
+
+
+def search(study: Study, work: Work) -> Search:
     """Try each threshold and z on the whole table and on the folds."""
-    in_fold = assign_folds(columns.n_rows, groups, settings.seed) == np.arange(N_FOLDS)[:, None]
-    columns = columns.dealt(in_fold, work, folded=True)
-    labels = labels.dealt(in_fold, work, folded=True)
-    entries = (N_FOLDS + 1) * columns.scheme.n_variables * sum(settings.zs)
+    settings = study.settings
+    folds = _deal_folds(study, work)
+    thresholds = settings.thresholds_to_try(study.n_counted)
+    entries = _N_FITS * len(study.table.columns) * sum(settings.zs)
 
     trials: list[Trial] = []
-    whole_table: list[Links] = []
-    for some in slices(len(settings.thresholds), max(1, _LIST_ENTRIES // entries)):
-        batch = replace(settings, thresholds=settings.thresholds[some])
-        links = find_links(columns, eligible, batch, work)
-        tried = _try(columns, labels, links, batch, work)
-        links = links.where(links.graph < len(tried))
-        whole_table.append(links._replace(graph=links.graph + len(trials)))
-        trials += tried
+    for some in slices(len(thresholds), max(1, _LIST_ENTRIES // entries)):
+        linking = study.linking(thresholds[some], settings.zs)
+        trials += _try(study, folds, linking, work)
 
-    best, is_flat = _choose(trials, settings.patent)
-    links = Links(*map(np.concatenate, zip(*whole_table, strict=True)))
-    threshold = settings.thresholds[best // len(settings.zs)]
-    return Search(trials, trials[best], is_flat, threshold, links.where(links.graph == best))
+    if settings.patent:
+        chosen = _most_sensitive(trials)
+    else:
+        usual = settings.threshold_for(study.n_counted).number
+        chosen = max((t for t in trials if t.threshold == usual), key=lambda trial: trial.gain)
+    threshold = next(t for t in thresholds if t.number == chosen.threshold)
+    return Search(trials, chosen, threshold)
 
 
-def _try(
-    columns: Columns, labels: BitColumns, links: Links, settings: Settings, work: Work
-) -> list[Trial]:
-    pairs = [(t.number, z) for t in settings.thresholds for z in settings.zs]
-    n, kept = columns.scheme.n_variables, np.flatnonzero(links.kept)
-    base, limits = links.graph[kept] * n, (settings.min_size, 10 * settings.max_piles)
-    n_nodes = (N_FOLDS + 1) * len(pairs) * n
-    cliques = find_piles(n_nodes, base + links.i[kept], base + links.j[kept], *limits, work)
-    piles = cliques.with_members(cliques.members % n)
-    graphs = cliques.members[cliques.offsets[:-1]] // n
+def _deal_folds(study: Study, work: Work) -> _Folds:
+    assert study.labels is not None
+    in_fold = study.patients.folds(study.settings.seed) == np.arange(N_FOLDS)[:, None]
+    columns = evidence = study.columns.dealt(in_fold, work, folded=True)
+    if study.patients.counted is not None:
+        evidence = study.columns.dealt(in_fold & study.patients.counted, work, folded=True)
+    return _Folds(columns, evidence, study.labels.dealt(in_fold, work, folded=True))
+
+
+def _most_sensitive(trials: list[Trial]) -> Trial:
+    """Choose as the patent does: the first trial with the highest sensitivity in sample."""
+    scores = [-1 if trial.sensitivity is None else trial.sensitivity for trial in trials]
+    best = max(scores) - _ROUNDING
+    return next(trial for trial, score in zip(trials, scores, strict=True) if score >= best)
+
+
+def _try(study: Study, folds: _Folds, linking: Linking, work: Work) -> list[Trial]:
+    networks = find_links(folds.evidence, linking, work)
+    settings = linking.settings()
+    fit, graph, piles = _piles_of_all(study, networks, len(settings), work)
     distinct, which = piles.distinct()
-    commonest = np.array(labels.fits(labels.totals))[:, :-1].argmax(axis=1)
-    batches = label_counts(columns, all_present(columns, distinct), labels, work)
-    outcomes = np.concatenate([_outcomes(counts, commonest) for counts in batches], axis=2)
+    outcomes = _outcomes(study, folds, distinct, work)
+    support, matches, hits, by_chance = (figures[fit, which] for figures in outcomes)
 
-    fits = graphs // len(pairs)
-    support, matches, hits, baseline_hits = outcomes[:, fits, which]
-    least = math.ceil(settings.min_support * TRAINING_SHARE)
-    admitted = support >= np.where(fits == 0, settings.min_support, least)
-    scored = admitted & (support > 0) & (matches > 0)
+    min_support = study.settings.min_support
+    is_listed = support >= np.where(fit == 0, min_support, math.ceil(min_support * TRAINING_SHARE))
+    is_scored = is_listed & (matches > 0)
+    shape = _N_FITS, len(settings)
+    cells = np.ravel_multi_index((fit, graph), shape)
 
-    def by_graph(amounts: Array) -> Array:
-        return np.bincount(graphs, amounts, (N_FOLDS + 1) * len(pairs)).reshape(-1, len(pairs))
+    def totals(amounts: Array) -> Array:
+        return np.bincount(cells, amounts, math.prod(shape)).reshape(shape)
 
-    with np.errstate(invalid="ignore", divide="ignore"):
-        weights = scored / np.maximum(matches, 1)
-        sensitivity = by_graph(hits * weights) / by_graph(scored)
-        baseline = by_graph(baseline_hits * weights) / by_graph(scored)
-        n_folds = np.isfinite(sensitivity[1:]).sum(axis=0)
-        held_out = np.nansum(sensitivity[1:], axis=0) / n_folds
-        variance = np.nansum((sensitivity[1:] - held_out) ** 2, axis=0) / (n_folds - 1)
-        errors = np.sqrt(variance / n_folds)
-        figures = np.array([sensitivity[0], held_out, errors, np.nansum(baseline[1:], 0) / n_folds])
-    rows = zip(pairs, by_graph(admitted)[0].tolist(), figures.T.tolist(), strict=True)
+    n_piles = totals(is_listed)[0].astype(int).tolist()
+    with np.errstate(invalid="ignore"):
+        n_scored = totals(is_scored)
+        rates = (totals(is_scored * hits / np.maximum(matches, 1)) / n_scored).T.tolist()
+        baselines = (totals(is_scored * by_chance) / n_scored).T.tolist()
     return [
-        Trial(*pair, int(n_piles), *(None if math.isnan(x) else x for x in row))
-        for pair, n_piles, row in rows
+        _trial(threshold, z, n_piles[k], rates[k], baselines[k])
+        for k, (threshold, z) in enumerate(settings)
     ]
 
 
-def _outcomes(by_fold: Array, commonest: Array) -> Array:
-    """Give, by fit and pile: its support there, and on test its matches, hits and baseline hits."""
+def _piles_of_all(
+    study: Study, networks: list[Network], n_graphs: int, work: Work
+) -> tuple[Array, Array, Groups]:
+    """Give every graph's piles, with the fit and graph of each, by searching them as one graph."""
+    shape = len(networks), n_graphs, len(study.table.columns)
+    first_nodes = []
+    second_nodes = []
+    for fit, network in enumerate(networks):
+        links = network.links.where(network.links.kept)
+        first_nodes.append(np.ravel_multi_index((fit, links.graph, links.i), shape))
+        second_nodes.append(np.ravel_multi_index((fit, links.graph, links.j), shape))
+    cliques = find_piles(
+        n_nodes=math.prod(shape),
+        i=np.concatenate(first_nodes),
+        j=np.concatenate(second_nodes),
+        min_size=study.settings.min_size,
+        limit=10 * study.settings.max_piles,
+        work=work,
+    )
+    fits, graphs, variables = np.unravel_index(cliques.members, shape)
+    firsts = cliques.offsets[:-1]
+    return fits[firsts], graphs[firsts], cliques.with_members(variables)
+
+
+def _outcomes(study: Study, folds: _Folds, piles: Groups, work: Work) -> _Outcomes:
+    all_learned, all_tested = _learned_and_tested(folds.labels.totals)
+    planes = all_present(folds.columns, piles)
+    batches = []
+    for by_fold in label_counts(folds.columns, planes, folds.labels, work):
+        learned, tested = _learned_and_tested(by_fold)
+        by_fit = [
+            _outcome(study, learned[fit], tested[fit], all_learned[fit], all_tested[fit])
+            for fit in range(_N_FITS)
+        ]
+        batches.append([np.array(figures) for figures in zip(*by_fit, strict=True)])
+    return _Outcomes._make(np.hstack(figures) for figures in zip(*batches, strict=True))
+
+
+def _learned_and_tested(by_fold: Array) -> tuple[Array, Array]:
     whole = by_fold.sum(axis=0, keepdims=True)
-    trained, tested = np.concatenate([whole, whole - by_fold]), np.concatenate([whole, by_fold])
-    hits = np.take_along_axis(tested, trained[..., :-1].argmax(axis=2)[..., None], axis=2)[..., 0]
-    baseline_hits = tested[np.arange(len(tested)), :, commonest]
-    return np.array([trained[..., -1], tested[..., -1], hits, baseline_hits])
+    return np.concatenate([whole, whole - by_fold]), np.concatenate([whole, by_fold])
 
 
-def _choose(trials: list[Trial], patent: bool) -> tuple[int, bool]:
-    """Give the first trial that is as good as the best, and whether all of them are."""
-    figures = {
-        k: figure
-        for k, trial in enumerate(trials)
-        if (figure := trial.sensitivity if patent else trial.held_out_sensitivity) is not None
-        and trial.sensitivity is not None
-    }
-    if not figures:
-        return 0, False
-    best = max(figures, key=figures.__getitem__)
-    slack = 0 if patent else trials[best].standard_error or 0
-    good = [k for k, figure in figures.items() if figure >= figures[best] - slack - _ROUNDING]
-    return good[0], len(good) == len(figures) > 1
+def _outcome(
+    study: Study, learned: Array, tested: Array, all_learned: Array, all_tested: Array
+) -> _Outcomes:
+    """Score one fit, from its counts of labels: by pile, and among all its rows."""
+    label = choose_labels(study, learned, all_learned)
+    if study.settings.patent:  # Its labels follow no rule, so the rival guesses the commonest.
+        by_chance = tested[:, all_learned[:-1].argmax()] / np.maximum(tested[:, -1], 1)
+    else:
+        by_chance = all_tested[label] / max(all_tested[-1], 1)
+    return _Outcomes(
+        support=learned[:, -1],
+        matches=np.where(label == NO_LABEL, 0, tested[:, -1]),
+        hits=tested[np.arange(len(label)), label],
+        by_chance=by_chance,
+    )
+
+
+def _trial(
+    threshold: Threshold, z: int, n_piles: int, rates: list[float], baselines: list[float]
+) -> Trial:
+    """Sum up one setting, from its mean rates by fit. They are NaN where no pile matched."""
+    in_sample = rates[0]
+    matched = [fit for fit in range(1, _N_FITS) if not math.isnan(rates[fit])]
+    held_out = [rates[fit] for fit in matched]
+    gains = [rates[fit] - baselines[fit] for fit in matched]
+    return Trial(
+        threshold=threshold.number,
+        z=z,
+        n_piles=n_piles,
+        sensitivity=None if math.isnan(in_sample) else in_sample,
+        held_out_sensitivity=fmean(held_out) if matched else None,
+        standard_error=_standard_error(held_out) if len(matched) > 1 else None,
+        baseline=fmean(baselines[fit] for fit in matched) if matched else None,
+        gain_error=_standard_error(gains) if len(matched) == N_FOLDS else None,
+    )
+
+
+def _standard_error(values: list[float]) -> float:
+    mean = fmean(values)
+    return math.sqrt(fmean((value - mean) ** 2 for value in values) / (len(values) - 1))

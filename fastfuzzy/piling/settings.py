@@ -1,5 +1,6 @@
 """The parameters of a piling, checked, with the defaults of its mode filled in."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -11,8 +12,7 @@ from ..core.exact import fraction
 from ..counting.pairs import Scoring
 from ..counting.scores import SCORES
 
-N_FOLDS = 5
-TRAINING_SHARE = Fraction(N_FOLDS - 1, N_FOLDS)
+FEWEST_TO_ADJUST = 30  # With fewer variables, a row's length is mostly its groups themselves.
 _MOST_THRESHOLDS = 50
 
 
@@ -32,6 +32,15 @@ class Threshold(NamedTuple):
             raise InputError(f"The threshold (-t) must be {example}, not {value}.")
         return cls(amount if is_share else min(amount, Fraction(2**32)), is_share)
 
+    @classmethod
+    def usual(cls, n_patients: int) -> "Threshold":
+        """Give one in 200 of the patients, from 3 up to the patent's own 15."""
+        return cls(Fraction(min(15, max(3, math.ceil(n_patients / 200)))))
+
+    def scaled(self, part: Fraction) -> "Threshold":
+        """Give the threshold for a part of the samples."""
+        return self if self.is_share else Threshold(self.amount * part)
+
     @property
     def number(self) -> int | float:
         """The count, or the share."""
@@ -40,18 +49,44 @@ class Threshold(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    """What to run. There are several thresholds or values of z when they are to be searched."""
+    """What was asked for. None stands for a choice that depends on the table."""
 
     zs: list[int]
-    thresholds: list[Threshold]
+    threshold: Threshold | None
     patent: bool
     scoring: Scoring
     fdr: float | None
+    adjust_length: bool | None
     min_size: int
     min_support: int
+    min_count: int
+    present_from: float | None
     max_piles: int
     resamples: int
     seed: int
+
+    def threshold_for(self, n_patients: int) -> Threshold:
+        """Give the threshold to use, unless the patent's search finds a better one."""
+        if self.threshold is not None:
+            return self.threshold
+        return Threshold(Fraction(0)) if self.patent else Threshold.usual(n_patients)
+
+    def thresholds_to_try(self, n_patients: int) -> list[Threshold]:
+        """Give the rising thresholds at which piles are held against their labels."""
+        if self.threshold is not None:
+            return [self.threshold]
+        least = 0 if self.patent else 2
+        span = max(5, n_patients // 100) - least
+        n_steps = min(span, _MOST_THRESHOLDS - 1)
+        counts = {Fraction(least + round(k * span / n_steps)) for k in range(n_steps + 1)}
+        counts.add(self.threshold_for(n_patients).amount)
+        return [Threshold(count) for count in sorted(counts)]
+
+    def adjusts_length(self, n_varying: int) -> bool:
+        """Tell whether the test allows for the length of rows."""
+        if self.fdr is None:
+            return False
+        return n_varying >= FEWEST_TO_ADJUST if self.adjust_length is None else self.adjust_length
 
 
 def candidate_zs(z: Any, n_variables: int, has_labels: bool) -> list[int]:
@@ -60,19 +95,6 @@ def candidate_zs(z: Any, n_variables: int, has_labels: bool) -> list[int]:
     if len(set(wanted)) > 1 and not has_labels:
         raise InputError("Choosing among several z needs labels. Give --labels, or a single z.")
     return sorted({min(each, n_variables - 1) for each in wanted})
-
-
-def candidate_thresholds(
-    threshold: object, n_samples: int, has_labels: bool, patent: bool
-) -> list[Threshold]:
-    """Give the user's threshold, or else the range to search, or without labels its least."""
-    if threshold is not None:
-        return [Threshold.parse(threshold)]
-    least = 0 if patent else 2
-    most = max(5, n_samples // 100) if has_labels else least
-    n_steps = min(most - least, _MOST_THRESHOLDS - 1)
-    counts = (least + round(k * (most - least) / max(n_steps, 1)) for k in range(n_steps + 1))
-    return [Threshold(Fraction(count)) for count in counts]
 
 
 def scoring_for(score: str | None, penalty: float, patent: bool) -> Scoring:
@@ -88,3 +110,12 @@ def fdr_for(fdr: object, patent: bool) -> float | None:
     if fdr is None or fdr is False or fdr == "off":
         return None
     return within("fdr, unless it is 'off',", fdr, 0, 1, above=True)
+
+
+def adjustment_for(adjust_length: object) -> bool | None:
+    """Give whether to allow for row length, or None to go by the table's width."""
+    if isinstance(adjust_length, bool | np.bool_):
+        return bool(adjust_length)
+    if adjust_length != "auto":
+        raise InputError(f"adjust_length must be True, False or 'auto', not {adjust_length!r}.")
+    return None

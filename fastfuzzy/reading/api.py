@@ -56,7 +56,8 @@ def read(
         items: The column that holds lists of items, or several to pool.
         labels: A column, several, a file, a file followed by its columns, or the labels themselves.
         id: The column that names the rows; `"a,b"` for two together.
-        groups: The column that names each row's patient, or those names.
+        groups: The column that names each row's patient, or those names. By default, an id that
+            repeats; False for none.
         columns: Use only these columns. `"a:z"` is a range.
         ignore: Leave out these columns.
         sheet: The sheet of a workbook, or the array of a .mat or .npz file.
@@ -83,6 +84,7 @@ def read(
         labels=() if wanted.file else wanted.columns,
         id=id,
         group=groups if isinstance(groups, str) else None,
+        finds_group=groups is None,
         columns=_several(columns),
         ignore=_several(ignore),
         sheet=sheet,
@@ -106,7 +108,9 @@ def read(
     table = reading.table
     if wanted.file or wanted.values is not None:
         table = wanted.attached_to(reading)
-    if groups is not None and options.group is None:
+    if groups is False:
+        table = replace(table, groups=None)
+    elif groups is not None and options.group is None:
         table = replace(table, groups=given_groups(groups, len(table.rows)))
     if isinstance(source, Table):
         return table

@@ -43,6 +43,9 @@ _ID_NAME = re.compile(
     r"|.*[a-z\u4e00-\u9fff]I[Dd]|.*(编号|序号|編號|序號|姓名|名称|名稱)"
     r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|订单|登记|学)号|方名|方剂名|病例|编码|患者|病人|样本"
 )
+_PATIENT_NAME = re.compile(
+    r"(?i)patient|subj|participant|respondent|^mrn$|^p_?id$|患者|病人|姓名|病[例历案]"
+)
 _NO_NAME = re.compile(r"(Unnamed: ?\d+|__index_level_\d+__)?")
 _LIST_NAME = re.compile(
     r"(?i:(item|herb|drug|symptom|product|good|basket|ingredient|label|syndrome|prescription)s?"
@@ -109,6 +112,11 @@ def is_word(text: str) -> bool:
 def is_id_name(name: str) -> bool:
     """Tell a column name that speaks of ids or of the rows' names."""
     return bool(_ID_NAME.fullmatch(name)) and not is_list_name(name)
+
+
+def is_patient_name(name: str) -> bool:
+    """Tell a column name that speaks of who a row is about."""
+    return bool(_PATIENT_NAME.search(name))
 
 
 def is_no_name(name: str) -> bool:

@@ -16,7 +16,7 @@ from .items import indicator, pooled
 from .labels import column_labels
 from .lists import find_lists, item_lists, samples_of
 from .options import Options
-from .roles import assign_roles
+from .roles import assign_roles, patient_column
 from .synonyms import read_synonyms
 from .variables import wide_table
 
@@ -34,8 +34,12 @@ def discrete_reading(grid: Grid, options: Options) -> Reading:
     """Read a grid as variables or as lists of items."""
     roles, synonyms = assign_roles(grid, options), read_synonyms(options.synonyms)
     labels = column_labels(roles.labels, typed=grid.from_frame) if roles.labels else None
-    groups = None if roles.groups is None else group_numbers(roles.groups)
     layout, lines = find_lists(grid, roles, options), None
+    patients, assumed = roles.groups, []
+    if patients is None and options.finds_group:
+        patients = patient_column(roles, layout.ids if layout else None)
+        assumed = [_grouped_by(patients)] if patients else []
+    groups = None if patients is None else group_numbers(patients)
     keys = [*filter(None, [roles.ids]), *([] if options.id else grid.columns)]
     if layout is None:
         table = wide_table(grid, roles, options, synonyms)
@@ -48,14 +52,21 @@ def discrete_reading(grid: Grid, options: Options) -> Reading:
             keys = [layout.ids.take(firsts)]
             lists, rows = pooled([lists], samples), keys[0].texts()
             labels = labels and labels._replace(lists=pooled([labels.lists], samples))
-            groups = None if groups is None else groups[firsts]
+            groups = None if groups is None else np.unique(groups[firsts], return_inverse=True)[1]
         used = [*layout.items, layout.ids, layout.amounts]
         unused = [c.name for c in roles.others if not any(c is each for each in used)]
         left_out = dict.fromkeys(map(str, unused), Text("not the items", "非条目列"))
         table = Table(indicator(lists, len(names)), names, rows, left_out=left_out)
-    notes = (*grid.notes, *table.notes)
+    notes = (*grid.notes, *table.notes, *assumed)
     table = replace(table, labels=labels and labels.table(), groups=groups, notes=notes)
     return Reading(table, layout.describe() if layout else Text("wide", "宽表"), lines, keys)
+
+
+def _grouped_by(patients: Cells) -> Text:
+    return Text(
+        f"Rows with the same {patients.name} are taken as one patient (if not, use --no-group).",
+        f"{patients.name} 相同的行视为同一患者（若不是，请用 --no-group）。",
+    )
 
 
 def group_numbers(cells: Cells) -> Array:

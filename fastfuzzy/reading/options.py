@@ -19,6 +19,7 @@ class Options:
     labels: Sequence[str] = ()
     id: str | None = None
     group: str | None = None
+    finds_group: bool = True
     columns: Sequence[str] = ()
     ignore: Sequence[str] = ()
     sheet: str | int | None = None

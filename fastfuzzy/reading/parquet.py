@@ -16,6 +16,7 @@ from .frames import arrow_numbers, frame_grid
 from .grid import Cells
 from .labels import column_labels
 from .options import Options
+from .roles import assign_roles, patient_column
 
 _WHOLE_CELLS = 2**26
 _JUDGED_ROWS, _BATCH_ROWS = 2**14, 2**15
@@ -47,8 +48,12 @@ def blockwise_reading(parquet: Parquet, options: Options) -> Reading | None:
     if options.labels:
         labels = column_labels(whole(options.labels, "--labels"), typed=True)
         table = replace(table, labels=labels.table())
-    if options.group:
-        table = replace(table, groups=group_numbers(whole([options.group], "--group")[0]))
+    patients = whole([options.group], "--group")[0] if options.group else None
+    roles = assign_roles(first, options)
+    if patients is None and options.finds_group and roles.all_ids:
+        ids = whole([str(cells.name) for cells in roles.all_ids], "--id")
+        patients = patient_column(roles._replace(all_ids=ids), None)
+    table = replace(table, groups=patients and group_numbers(patients))
     return Reading(table, Text("in blocks", "分块读取"))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.report import Text
 from ..core.table import Name
-from .cells import is_word, number_of
+from .cells import is_patient_name, is_word, number_of
 from .grid import Cells, Grid
 from .options import Options
 
@@ -64,6 +64,27 @@ def assign_roles(grid: Grid, options: Options) -> Roles:
         ids = ids or next((c for c in others if id(c) not in protected and names_rows(c)), None)
         others = [cells for cells in chosen if id(cells) not in aside]
     return Roles(ids, labels, groups, others, left_out, [ids] if ids and options.id else found)
+
+
+def patient_column(roles: Roles, samples: Cells | None) -> Cells | None:
+    """Find the id that repeats over whole records. `samples` are the ids of a long table."""
+    ids = [cells for cells in roles.all_ids if cells is not samples and not cells.is_unnamed]
+    of_patients = [cells for cells in ids if is_patient_name(str(cells.name))]
+    n_records = len(roles.all_ids[0].values) if ids else 0
+    if samples is not None:
+        n_records = len(np.unique(samples.values))
+    sizes = [_n_owners(cells) for cells in of_patients or ids]
+    repeating = [
+        (size, cells)
+        for size, cells in zip(sizes, of_patients or ids, strict=True)
+        if 1 < size < n_records and (of_patients or size**2 >= n_records)  # Not a visit's number
+    ]
+    return max(repeating, key=lambda found: found[0])[1] if repeating else None
+
+
+def _n_owners(ids: Cells) -> int:
+    blanks = ids.is_blank()
+    return len(np.unique(ids.values[~blanks])) + int(blanks.sum())
 
 
 def is_distinct(cells: Cells) -> bool:

@@ -36,7 +36,7 @@ def is_numeric(column: Column) -> bool:
     return bool(cells) and all(type(cell) in (int, float) for cell in cells)
 
 
-def left_out(n_rows: int, n_columns: int = 0) -> Text:
+def left_out(key: str, n_rows: int, n_columns: int = 0) -> Text:
     """Say that a view does not show everything."""
     if n_columns:
         return Text(
@@ -44,6 +44,6 @@ def left_out(n_rows: int, n_columns: int = 0) -> Text:
             f"……另有 {n_columns:,} 列，可用 -o FILE.csv 全部导出。",
         )
     return Text(
-        f"… and {n_rows:,} more. Write them all with -o FILE.xlsx or -o FILE.csv.",
-        f"……另有 {n_rows:,} 行，可用 -o FILE.xlsx 或 -o FILE.csv 全部导出。",
+        f"… and {n_rows:,} more. Write them all with -o FILE.xlsx or --table {key} -o FILE.csv.",
+        f"……另有 {n_rows:,} 行，可用 -o FILE.xlsx 或 --table {key} -o FILE.csv 全部导出。",
     )

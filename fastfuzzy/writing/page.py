@@ -45,7 +45,7 @@ def _table(sheet: Sheet, lang: str, most: int) -> dict[str, Any]:
     ]
     notes = [sheet.note] if sheet.note else []
     if len(sheet) > most or len(columns) < len(sheet.columns):
-        notes.append(left_out(len(sheet) - most, len(sheet.columns) - len(columns)))
+        notes.append(left_out(sheet.key, len(sheet) - most, len(sheet.columns) - len(columns)))
     return {
         "key": sheet.key,
         "title": say(sheet.title, lang),

@@ -77,8 +77,8 @@ def _parts(sheet: Sheet, lang: str, width: int) -> Iterator[Literal | Table]:
     yield _literal(say(sheet.title, lang))
     yield table
     if len(columns) > _MOST_COLUMNS:
-        yield _literal(left_out(0, len(columns) - _MOST_COLUMNS).say(lang))
+        yield _literal(left_out(sheet.key, 0, len(columns) - _MOST_COLUMNS).say(lang))
     elif len(sheet) > table.row_count:
-        yield _literal(left_out(len(sheet) - table.row_count).say(lang))
+        yield _literal(left_out(sheet.key, len(sheet) - table.row_count).say(lang))
     if sheet.note:
         yield _literal(sheet.note.say(lang))

@@ -125,19 +125,6 @@ def set_bits(offsets: Array, rows: Array, columns: Array, bits: Array) -> None:
 
 
 @kernel
-def list_rows(times: Array, rows: Array) -> None:
-    """Write each sample's number `times[sample]` times. `rows` has four spare places at its end."""
-    at = 0
-    for sample in range(len(times)):
-        # Four writes whatever the count: a branch on it would be mispredicted half of the time.
-        store(rows, at, splat(np.int32(sample), 16))
-        for extra in range(4, times[sample]):
-            rows[at + extra] = sample
-        at += times[sample]
-    store(rows, at, splat(np.int32(-1), 16))
-
-
-@kernel
 def take_rows(bits: Array, rows: Array, work: Array, out: Array) -> None:
     """Gather the samples `rows`, for `LANES` bit columns at a time. Row -1 is empty.
 
@@ -161,11 +148,11 @@ def take_rows(bits: Array, rows: Array, work: Array, out: Array) -> None:
 
 
 @kernel
-def hash_rows(bits: Array, keys: Array, hashes: Array) -> None:
-    """Add `keys[j]` to the hash of every sample that has bit column j."""
+def weigh_rows(bits: Array, weights: Array, sums: Array) -> None:
+    """Add `weights[j]` to the sum of every sample that has bit column j."""
     for j in range(len(bits)):
         for w in range(bits.shape[1]):
             word = bits[j, w]
             while word:
-                hashes[64 * w + lowest_bit(word)] += keys[j]
+                sums[64 * w + lowest_bit(word)] += weights[j]
                 word &= word - np.uint64(1)

@@ -1,4 +1,4 @@
-"""Fisher's exact test, one-sided, and the Benjamini-Hochberg adjustment.
+"""Fisher's exact test, one-sided.
 
 Only the first term of the hypergeometric tail needs factorials. Each next one is a ratio away,
 and they fall so fast that the sum ends after a few.
@@ -46,19 +46,3 @@ def fisher_greater(tables: Array, log_factorials: Array, p: Array) -> None:
             both, b = a - both + 1, n - b
         tail = _falling_tail(log_factorials, both, a, b, n)
         p[k] = min(tail, 1.0) if above else max(1.0 - tail, 0.0)
-
-
-@kernel
-def adjust(
-    p: Array, order: Array, families: Array, tests: Array, ranks: Array, least: Array, q: Array
-) -> None:
-    """Give each p its q within its family, which has `tests[family]` tests in all.
-
-    `order` sorts `p`. `ranks` starts as the number of p-values in each family, `least` as ones.
-    """
-    for at in range(len(p) - 1, -1, -1):
-        k = order[at]
-        family = families[k]
-        least[family] = min(least[family], p[k] * tests[family] / ranks[family])
-        q[k] = least[family]
-        ranks[family] -= 1

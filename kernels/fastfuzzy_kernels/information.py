@@ -141,3 +141,26 @@ def fill_information(
             for k in range(len(row)):
                 n, own, other, joint = graded_entropies(counts, chains[i], chains[i + 1 + k])
                 row[k] = in_bits(max(own + other - joint, 0), n, counts.unit)
+
+
+@kernel
+def most_informative(labels: Counts, inside: Array, chosen: Array) -> None:
+    """Choose each group's label: the one that tells most of it, of those commoner inside it.
+
+    `inside[g]` counts each label, and last everyone, among the group's samples. -1 means none.
+    """
+    n = labels.totals[-1]
+    for g in range(len(inside)):
+        size = inside[g, -1]
+        own = _term(labels, n) - _term(labels, size) - _term(labels, n - size)
+        chosen[g] = -1
+        most = 0
+        for label in range(inside.shape[1] - 1):
+            both = inside[g, label]
+            total = labels.totals[label]
+            if both * n > size * total:
+                joint = binary_joint_entropy(labels, n, size, total, both)
+                information = own + binary_entropy(labels, label) - joint
+                if chosen[g] < 0 or information > most:
+                    chosen[g] = label
+                    most = information

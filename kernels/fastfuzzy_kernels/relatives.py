@@ -257,29 +257,27 @@ def mutual_links(
 ) -> tuple[int, int]:
     """List the i < j that are among each other's first z partners. Returns the lists' lengths.
 
-    There is a graph for each fit, threshold and z, numbered in that order. `links` gets (graph,
-    pair), and `pairs` each (fit, i, j) once. `seen` is scratch, filled with -1.
+    `pairs` gets each (i, j) once, and `links` (pair, threshold, z) for each setting under which a
+    pair is linked, as places in their lists. `seen` is scratch, filled with -1.
     """
-    n_fits, n_variables, n_thresholds, _ = partners.shape
+    n_variables, n_thresholds, _ = partners.shape
     n_links = n_pairs = 0
-    for fit in range(n_fits):
-        for i in range(n_variables):
-            first_pair = n_pairs
-            for t in range(n_thresholds):
-                for place in range(zs[-1]):
-                    j = partners[fit, i, t, place]
-                    if j <= i:
-                        continue
-                    theirs, their_place = partners[fit, j, t], zs[-1]
-                    for other in range(len(theirs)):
-                        their_place = other if theirs[other] == i else their_place
-                    for k in range(len(zs)):
-                        if max(place, their_place) < zs[k]:
-                            if seen[j] < first_pair:
-                                pairs[0, n_pairs], pairs[1, n_pairs], pairs[2, n_pairs] = fit, i, j
-                                seen[j] = n_pairs
-                                n_pairs += 1
-                            links[0, n_links] = (fit * n_thresholds + t) * len(zs) + k
-                            links[1, n_links] = seen[j]
-                            n_links += 1
+    for i in range(n_variables):
+        first_pair = n_pairs
+        for t in range(n_thresholds):
+            for place in range(zs[-1]):
+                j = partners[i, t, place]
+                if j <= i:
+                    continue
+                theirs, their_place = partners[j, t], zs[-1]
+                for other in range(len(theirs)):
+                    their_place = other if theirs[other] == i else their_place
+                for k in range(len(zs)):
+                    if max(place, their_place) < zs[k]:
+                        if seen[j] < first_pair:
+                            pairs[0, n_pairs], pairs[1, n_pairs] = i, j
+                            seen[j] = n_pairs
+                            n_pairs += 1
+                        links[0, n_links], links[1, n_links], links[2, n_links] = seen[j], t, k
+                        n_links += 1
     return n_links, n_pairs

@@ -6,7 +6,7 @@ Both work on whole words of samples at once, and never turn the bits back into r
 import numpy as np
 
 from .jit import Array, helper, kernel
-from .simd import REGISTER, lane_sum, load, popcount, splat
+from .simd import REGISTER, lane_sum, load, lowest_bit, popcount, splat
 
 _LANES = REGISTER // 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -48,6 +48,21 @@ def intersect(
         if len(masks) > 1:
             for w in range(n_words):
                 masks[g, w] = shared[w] & last[w]
+
+
+@kernel
+def count_owners(masks: Array, owners: Array, seen: Array, counts: Array) -> None:
+    """Count the different `owners` of each mask's samples. `seen` is scratch, filled with -1."""
+    for g in range(len(masks)):
+        total = 0
+        for w in range(masks.shape[1]):
+            word = masks[g, w]
+            while word:
+                owner = owners[64 * w + lowest_bit(word)]
+                total += seen[owner] != g
+                seen[owner] = g
+                word &= word - np.uint64(1)
+        counts[g] = total
 
 
 @helper

@@ -1,0 +1,101 @@
+"""Main piles: one pile for each group, where the cliques give many that overlap."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.groups import Groups
+from ..core.work import Work
+from ..counting.pairs import table_information
+from ..counting.tally import all_present, majorities, supports
+from .links import Network, pair_tables
+from .piles import NO_PILES, Measured, link_figures, measure, over_links
+from .study import Study
+
+_BEST_RELATIVES = 4
+_NEEDED_INSIDE = 3
+
+
+class Ties(NamedTuple):
+    """Variables and those of their best relatives that could draw them into a pile."""
+
+    variable: Array
+    relative: Array
+
+
+def main_piles(
+    study: Study, network: Network, held: Array | None, cliques: Groups, ties: Ties, work: Work
+) -> Measured:
+    """Choose the strongest cliques that say something new, and let them grow."""
+    if not len(cliques):
+        return NO_PILES
+    order = _by_strength(study, network, cliques, work)
+    chosen, grown = _choose(list(cliques), order, ties)
+    seeds = cliques[np.array(chosen)]
+    if study.settings.min_support:  # Growing must not cost a pile its place.
+        support = supports(study.columns, all_present(study.columns, Groups.of(grown)), work)[0]
+        grown = [
+            large if count >= study.settings.min_support else seed
+            for large, seed, count in zip(grown, seeds, support.tolist(), strict=True)
+        ]
+
+    groups = Groups.of(grown)
+    figures = link_figures(study, network, held, seeds)
+    figures["majority"] = majorities(study.columns, all_present(study.columns, groups), work)
+    return measure(study, groups, 0, figures, work)
+
+
+def _by_strength(study: Study, network: Network, cliques: Groups, work: Work) -> list[int]:
+    """Order cliques by the falling mean information of their links, and then by their members."""
+    links = network.links
+    information = table_information(pair_tables(study.evidence, network, links.i, links.j, work))
+    n_links = cliques.sizes * (cliques.sizes - 1) // 2
+    means = over_links(network, cliques, np.add, information) / n_links
+    keys = zip(np.rint(means * -1e10).tolist(), cliques, range(len(cliques)), strict=True)
+    return [k for _, _, k in sorted(keys)]
+
+
+def strong_ties(study: Study, network: Network, work: Work) -> Ties:
+    """List the best relatives whose p is no larger than that of the weakest link that was kept."""
+    best = network.relatives[:, 0, :_BEST_RELATIVES]
+    variable, rank = np.nonzero(best >= 0)
+    relative = best[variable, rank].astype(np.int64)
+    if network.chance is None:
+        return Ties(variable, relative)
+    # In the order of a link's ends, so that the weakest link gets its own p again, to the bit.
+    i = np.minimum(variable, relative)
+    j = np.maximum(variable, relative)
+    p = network.chance.p_values(pair_tables(study.evidence, network, i, j, work), i, j)
+    is_strong = p <= network.links.p[network.links.kept].max(initial=0)
+    return Ties(variable[is_strong], relative[is_strong])
+
+
+def _choose(
+    cliques: list[tuple[int, ...]], order: list[int], ties: Ties
+) -> tuple[list[int], list[tuple[int, ...]]]:
+    """Give the places of the cliques that are main, and what each grows into."""
+    followers = defaultdict(list)
+    for variable, relative in zip(ties.variable.tolist(), ties.relative.tolist(), strict=True):
+        followers[relative].append(variable)
+
+    chosen = []
+    grown = []
+    taken: set[int] = set()
+    for k in order:
+        members = list(cliques[k])
+        if 2 * len(taken.intersection(members)) > len(members):
+            continue
+        taken.update(members)
+        inside: dict[int, int] = defaultdict(int)
+        for member in members:  # The list grows as it is walked.
+            for variable in followers[member]:
+                if variable not in taken:
+                    inside[variable] += 1
+                    if inside[variable] == _NEEDED_INSIDE:
+                        members.append(variable)
+                        taken.add(variable)
+        chosen.append(k)
+        grown.append(tuple(sorted(members)))
+    return chosen, grown

@@ -1,0 +1,148 @@
+"""The figures of a piling."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.figures import Curve, Curves, Figure, HeatMap, Network, Panel
+from ...core.groups import Groups, spans
+from ...core.report import Text, counted, sentences
+from ...core.work import Work
+from ...counting.tally import total_correlations
+from ...pairs import signed_information
+from .tables import BASELINE, PPV, THRESHOLD
+
+if TYPE_CHECKING:
+    from ...piling.result import Piling
+
+_MOST_DRAWN = 1500  # Members of piles in the network,
+_MOST_OF_A_PILE = 40  # and of any one pile
+_MOST_EXPLORATORY = 10
+_MOST_IN_HEAT_MAP = 60
+
+
+def figures(result: "Piling") -> dict[str, Figure]:
+    """Describe the network, the heat map and the curve over thresholds."""
+    drawn: dict[str, Figure] = {}
+    piles = _leading_piles(result)
+    if len(piles):
+        with Work(result.workings.n_jobs) as work:
+            drawn["network"] = _network(result, piles, work)
+            drawn["heatmap"] = _heat_map(result, piles, work)
+    if len({trial.threshold for trial in result.curve if trial.sensitivity is not None}) > 1:
+        drawn["sensitivity"] = _curve(result)
+    return drawn
+
+
+def _leading_piles(result: "Piling") -> Groups:
+    """Give the piles to draw. Exploratory ones appear only where there are no others."""
+    workings = result.workings
+    if not result.piles and workings.exploratory:
+        return workings.exploratory.groups[:_MOST_EXPLORATORY]
+    return (workings.piles if result.parameters.patent else workings.main).groups
+
+
+def _network(result: "Piling", piles: Groups, work: Work) -> Network:
+    study = result.workings.study
+    sizes = np.minimum(piles.sizes, _MOST_OF_A_PILE)
+    sizes = sizes[sizes.cumsum() <= _MOST_DRAWN]
+    shown = Groups(sizes, piles.members[spans(piles.offsets[: len(sizes)], sizes)])
+    is_whole = len(shown.members) == len(piles.members)
+    pairs, is_dropped = _edges(result, shown, is_whole)
+    nodes, ends = np.unique(pairs, return_inverse=True)
+    shapes = shown.with_members(nodes.searchsorted(shown.members))
+    title = Text("Network of links and piles", "核心组合网络图")
+    if not result.piles:
+        title = Text("Exploratory piles, possibly chance", "探索性组合网络图（可能出于偶然）")
+    return Network(
+        title,
+        _network_caption(result, None if is_whole else len(shown)),
+        names=[str(study.table.columns[node]) for node in nodes.tolist()],
+        edges=ends.reshape(-1, 2),
+        weights=total_correlations(study.columns, Groups.of_rows(pairs), work, study.shown_cuts),
+        groups=[shape for shape in shapes if len(shape) > 2],
+        doubtful=is_dropped,
+    )
+
+
+def _edges(result: "Piling", shown: Groups, is_whole: bool) -> tuple[Array, Array]:
+    """Give the pairs of variables to join, and mark those that the test dropped."""
+    workings = result.workings
+    links = workings.network.links
+    if result.parameters.patent or not result.piles:
+        links = links.where(np.unique(links.within(shown).members))
+        return np.stack([links.i, links.j], axis=1), ~links.kept
+
+    drawn = shown.members
+    if is_whole:  # Then there is room for the links of the other piles too.
+        drawn = np.union1d(drawn, workings.piles.groups.members)
+    links = links.where(links.kept & np.isin(links.i, drawn) & np.isin(links.j, drawn))
+    pairs = set(zip(links.i.tolist(), links.j.tolist(), strict=True))
+    ties = workings.ties
+    for pile in shown:  # A member that was taken in may have no link, but it has relatives.
+        inside = np.isin(ties.variable, pile) & np.isin(ties.relative, pile)
+        ends = np.sort([ties.variable[inside], ties.relative[inside]], axis=0)
+        pairs.update(zip(*ends.tolist(), strict=True))
+    return np.array(sorted(pairs)), np.zeros(len(pairs), bool)
+
+
+def _network_caption(result: "Piling", n_shown: int | None) -> Text:
+    lines = Text(
+        "Lines are links, thicker for more mutual information.", "线为连接，越粗表示互信息越大。"
+    )
+    shapes = Text(
+        "Each shaded shape is a pile of three or more.", "每个色块是一个不少于三个成员的组合。"
+    )
+    if not result.piles:
+        dashed = Text(
+            "No pile passed the test: dashed links may be chance.",
+            "没有组合通过检验：虚线连接可能出于偶然。",
+        )
+        shapes = sentences(shapes, dashed)
+    elif not result.parameters.patent:
+        shapes = Text(
+            "Each shaded shape is a main pile of three or more, within which the best relatives "
+            "are joined too.",
+            "每个色块是一个不少于三个成员的主要组合，其内部最强的亲友也以线相连。",
+        )
+    if n_shown is None:
+        return sentences(lines, shapes)
+    part = Text(
+        f"Only {counted(n_shown, 'pile')} drawn, with up to {_MOST_OF_A_PILE} members each.",
+        f"图中为前 {n_shown} 个组合，每个至多 {_MOST_OF_A_PILE} 个成员。",
+    )
+    return sentences(lines, shapes, part)
+
+
+def _heat_map(result: "Piling", piles: Groups, work: Work) -> HeatMap:
+    study = result.workings.study
+    in_order = list(dict.fromkeys(piles.members.tolist()))[:_MOST_IN_HEAT_MAP]
+    return signed_information(study.table, study.columns, in_order, work)
+
+
+def _curve(result: "Piling") -> Curves:
+    trials = [trial for trial in result.curve if trial.z == result.parameters.z]
+
+    def along(field: str) -> Array:
+        return np.array([getattr(trial, field) for trial in trials], float)
+
+    t = along("threshold")
+    held_out = Text("Held out (± 1 SE)", "留出（± 1 标准误）")
+    rates = [
+        Curve(Text("In sample", "样本内"), t, along("sensitivity")),
+        Curve(held_out, t, along("held_out_sensitivity"), along("standard_error")),
+        Curve(BASELINE, t, along("baseline"), dashed=True),
+    ]
+    count = Text("Piles", "组合数")
+    return Curves(
+        Text("Positive predictive value against the threshold", "阳性预测值随阈值的变化"),
+        Text(
+            "Only the held-out curve says how the piles would do on new samples. The vertical line "
+            "marks the threshold that was used.",
+            "只有留出曲线反映组合在新样本上的表现。竖线为所用的阈值。",
+        ),
+        THRESHOLD,
+        [Panel(PPV, rates), Panel(count, [Curve(count, t, along("n_piles"))])],
+        result.parameters.threshold,
+    )
