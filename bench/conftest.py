@@ -1,11 +1,10 @@
 from collections import defaultdict
-from pathlib import Path
 
 import pytest
 
 from . import tables
+from .pages import publish
 
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 ROWS = defaultdict(list)
 
 
@@ -42,8 +41,4 @@ def pytest_terminal_summary(terminalreporter, exitstatus, config):
     for text in written.values():
         terminalreporter.write_line(f"\n{text}")
     if config.option.publish and exitstatus == 0:
-        page = PAGE.read_text("utf-8")
-        for name, text in {"machine": tables.machine(), **written}.items():
-            before, marker, rest = page.partition(f"<!-- {name} -->\n")
-            page = f"{before}{marker}{text}\n{rest[rest.index('<!-- end -->') :]}"
-        PAGE.write_text(page, "utf-8")
+        publish("performance.md", {"machine": tables.machine(), **written})

@@ -8,6 +8,8 @@ import cpuinfo
 
 from fastfuzzy_kernels.simd import REGISTER
 
+from .pages import markdown
+
 
 def seconds(value):
     return f"{value * 1e3:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
@@ -15,10 +17,6 @@ def seconds(value):
 
 def megabytes(value):
     return f"{value / 1e6:,.0f} MB" if value >= 1e7 else f"{value / 1e6:.1f} MB"
-
-
-def markdown(header, rows):
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def ratios(rows):
