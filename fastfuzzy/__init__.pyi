@@ -15,12 +15,12 @@ from .evaluation.weights import ahp as ahp
 from .information import entropy as entropy
 from .information import mutual_information as mutual_information
 from .inspection import inspect as inspect
+from .loading import read as read
+from .loading import read_form as read_form
 from .pairs import associations as associations
 from .piling.api import pile as pile
 from .piling.piles import Pile as Pile
 from .piling.result import Piling as Piling
-from .reading.api import read as read
-from .reading.forms import read_form as read_form
 from .relations.closure import transitive_closure as transitive_closure
 from .relations.composition import compose as compose
 from .relations.composition import power as power

@@ -12,6 +12,8 @@ from .c_means.api import cmeans
 from .clustering.api import cluster
 from .clustering.names import READY
 from .core.arrays import Array, is_sparse
+from .inputs.api import as_discrete
+from .inputs.arrays import matrix_table
 from .piling.api import pile
 
 _FLOATS = [np.float64, np.float32]
@@ -71,7 +73,9 @@ class EntropyPiling(TransformerMixin, BaseEstimator):
         seed = _seed(settings.pop("random_state"))
         is_main = settings.pop("main")
         labels = None if y is None else np.asarray(y)
-        self.result_ = pile(X, labels=labels, groups=groups, seed=seed, **settings)
+        if self.present_from is None:
+            as_discrete(X)  # It asks about doubtful codes; but the columns must stay as they are.
+        self.result_ = pile(matrix_table(X), labels=labels, groups=groups, seed=seed, **settings)
         piles = self.result_.main if is_main else self.result_.piles
         self.piles_ = [np.array(found.members) for found in piles]
         return self

@@ -1,6 +1,7 @@
 """Entropy and mutual information of the columns of a discrete table."""
 
 import warnings
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,9 @@ from .core.work import Work
 from .counting.columns import BitColumns
 from .counting.encoding import encode, encode_bits
 from .counting.tally import entropies
-from .reading.api import as_discrete, with_names
+from .inputs.api import as_discrete
+from .inputs.frames import with_names
+from .inputs.vectors import value_counts
 
 
 def entropy(data: Any, *, n_jobs: int | None = None, progress: Progress = False) -> Any:
@@ -24,14 +27,26 @@ def entropy(data: Any, *, n_jobs: int | None = None, progress: Progress = False)
 
     The result is an array, or for named columns a pandas Series. A single vector gives one number.
     """
-    if getattr(data, "ndim", 2) == 1 or (
-        isinstance(data, list) and np.isscalar(next(iter(data), ()))
-    ):
-        return float(entropy(np.asarray(data)[:, None]).sum())
-    table = as_discrete(data)
+    if _is_vector(data):
+        return _vector_entropy(data)
+    table = as_discrete(data, finds_presence=False)
     with Work(n_jobs, progress) as work:
         columns = encode(table, work)
-    return _by_column(entropies(columns, columns.totals[0])[0], table)
+    return _by_column(entropies(columns, columns.totals[0])[0], table, data)
+
+
+def _is_vector(data: Any) -> bool:
+    if isinstance(data, list | tuple):
+        return len(data) > 0 and not any(
+            isinstance(cell, Collection) and not isinstance(cell, str) for cell in data
+        )
+    return len(getattr(data, "shape", ())) == 1
+
+
+def _vector_entropy(data: Any) -> float:
+    counts = value_counts(data)
+    shares = counts[counts > 0] / counts.sum()
+    return float(-shares @ np.log2(shares)) + 0.0
 
 
 def mutual_information(data: Any, *, n_jobs: int | None = None, progress: Progress = False) -> Any:
@@ -40,17 +55,17 @@ def mutual_information(data: Any, *, n_jobs: int | None = None, progress: Progre
     The diagonal holds the entropies. A pair uses the samples in which both cells are known. The
     result is an array, or for named columns a pandas frame.
     """
-    table = as_discrete(data)
+    table = as_discrete(data, finds_presence=False)
     n = len(table.columns)
     advice = "associations() lists the strongest pairs without it."
     require_memory(8 * n * n, f"A {n:,} × {n:,} matrix", advice)
     with Work(n_jobs, progress) as work:
         matrix = information_matrix(encode_bits(table, work), work)
-    return _by_column(matrix, table)
+    return _by_column(matrix, table, data)
 
 
-def _by_column(values: Array, table: Table) -> Any:
-    if table.left_out:
+def _by_column(values: Array, table: Table, data: Any) -> Any:
+    if table.left_out and table is not data:
         warnings.warn(f"These columns were left out: {listed(table.left_out)}.", stacklevel=3)
     is_named = not isinstance(table.columns, range)
     return with_names(values, *[table.columns] * values.ndim) if is_named else values

@@ -12,7 +12,7 @@ from .core.work import Work
 from .counting.columns import Columns
 from .counting.encoding import encode, encode_bits
 from .counting.tally import entropies
-from .reading.api import as_discrete
+from .inputs.api import as_discrete
 from .writing.result import Result
 
 _MOST_BARS = 30
@@ -107,7 +107,7 @@ def inspect(
     progress: Progress = False,
 ) -> Inspection:
     """Count the samples with each variable and each label; or summarise a table of measurements."""
-    table = as_discrete(data, labels=labels)
+    table = as_discrete(data, labels=labels, finds_presence=present_from is None, kind="any")
     with Work(n_jobs, progress) as work:
         if table.is_measured:
             sheets = [_measurement_sheet(table)]
@@ -121,7 +121,29 @@ def inspect(
             Column("reason", Text("Why", "原因"), list(table.left_out.values())),
         ]
         sheets.append(Sheet("left_out", Text("Columns left out", "未纳入的列"), columns))
+    if table.merges:
+        sheets.append(_merge_sheet(table))
+    if table.choices:
+        sheets.append(_plan_sheet(table))
     return Inspection(table, sheets)
+
+
+def _merge_sheet(table: Table) -> Sheet:
+    columns = [
+        Column("spelling", Text("As written", "原写法"), list(table.merges)),
+        Column("items", Text("Counted as", "记为"), list(table.merges.values())),
+    ]
+    return Sheet("merges", Text("Spellings merged", "合并的写法"), columns, shown=100)
+
+
+def _plan_sheet(table: Table) -> Sheet:
+    columns = [
+        Column("reading", Text("Reading", "判断"), [choice.reading for choice in table.choices]),
+        Column(
+            "option", Text("To state it", "对应选项"), [choice.option for choice in table.choices]
+        ),
+    ]
+    return Sheet("plan", Text("How it was read", "读入方式"), columns)
 
 
 def _measurement_sheet(table: Table) -> Sheet:

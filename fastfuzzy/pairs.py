@@ -18,7 +18,7 @@ from .counting.columns import Columns
 from .counting.encoding import encode
 from .counting.pairs import Scoring, describe, fisher, shortlists, two_by_two
 from .counting.tally import member_entropies, total_correlations
-from .reading.api import as_discrete
+from .inputs.api import as_discrete
 from .writing.result import Result
 
 _MOST_IN_HEAT_MAP = 40
@@ -126,7 +126,8 @@ def associations(
     progress: Progress = False,
 ) -> Associations:
     """List the `top` pairs of variables by mutual information, with counts, direction and p."""
-    table, top = as_discrete(data), whole("top", top, 1)
+    table = as_discrete(data, finds_presence=present_from is None)
+    top = whole("top", top, 1)
     with Work(n_jobs, progress) as work:
         return strongest_pairs(table, encode(table, work, present_from), top, work)
 

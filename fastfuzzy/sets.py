@@ -66,7 +66,9 @@ def inverse(relation: Any) -> Array:
 
 def zadeh(a: Any, elements: Sequence[Any] | None = None) -> str:
     """Write a set as `0.2/2 + 0.8/3 + 1/4`. Elements are numbered from 1 unless they have names."""
-    degrees, own = named_degrees(a, "The set")
+    taken = named_degrees(a, "The set")
+    degrees = taken.values
+    own = taken.names
     names = elements if elements is not None else own[0] if own else range(1, degrees.size + 1)
     if degrees.shape != (len(names),):
         raise InputError(f"Give one degree for each element, not {degrees.shape} for {len(names)}.")

@@ -93,7 +93,7 @@ def test_chinese_names_line_up(cli, write):
         (["absent.npy"], "no such file"),
         (["."], "folder"),
         (["good.npy", "--labels", "vector.npy"], "labels for 4 samples, but the data has 5"),
-        (["good.npy", "--labels", "absent.csv"], "no file or column 'absent.csv'"),
+        (["good.npy", "--labels", "absent.csv"], "absent.csv: there is no such file or column"),
         (["good.npy", "-z", "0"], "at least 1"),
         (["good.npy", "-o", "good.npy"], "is an input"),
         (["good.npy", "-o", "piles.docx"], "extension"),

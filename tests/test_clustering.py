@@ -204,7 +204,7 @@ def test_experts():
 
 def test_names_and_missing_cells():
     frame = pd.DataFrame({"site": list("abcd"), "x": [0, 0.1, np.nan, 5], "y": [1, 1.1, 9, 9.5]})
-    with pytest.raises(ff.InputError, match=r"column x.*--missing drop.*--missing mean"):
+    with pytest.raises(ff.InputError, match=r"column x.*missing=.drop.*missing=.mean"):
         ff.cluster(frame)
     assert ff.cluster(frame, missing="drop", k=2).clusters == [["a", "b"], ["d"]]
     assert ff.cluster(frame, missing="mean", k=2).clusters == [["a", "b"], ["c", "d"]]

@@ -146,7 +146,7 @@ def test_new_rows():
     result = ff.cmeans(frame, 3, scale="zscore")
     assert_allclose(result.predict(frame[list("dcba")]), result.memberships)
     assert_allclose(result.predict(IRIS[7]), result.memberships[[7]])
-    with pytest.raises(ff.InputError, match="lack the columns d"):
+    with pytest.raises(ff.InputError, match="there is none for d"):
         result.predict(frame[list("abc")])
 
 

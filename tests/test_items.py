@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastfuzzy as ff
-from fastfuzzy.reading.doses import names_in
-from fastfuzzy.reading.items import split_items
+from fastfuzzy.reading.items.splitting import items_of
 
 HERBS = (
     "黄芪 三七 五味子 百合 半夏 炙百合 田三七 三七粉 黄芩片 两面针 六一散 七叶一枝花 半枝莲".split()
@@ -27,8 +26,8 @@ DOSES = [
 SEPARATORS = [",", "，", "、", ";", "；", ", ", " ", "\u3000", "\n"]
 
 
-def items(cell, **options):
-    return [name for piece in split_items(cell, **options) for name in names_in(piece)]
+def items(cell):
+    return items_of([cell])[0]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from scipy import io as scipy_io
 from scipy import sparse
 
 import fastfuzzy as ff
-from fastfuzzy.reading import text as text_module
+from fastfuzzy.reading.formats import text as text_module
 
 NAMES = ["人参", "当归", "甘草", "白术", "黄芪"]
 FLAGS = np.array(
@@ -139,7 +139,7 @@ def assert_is_the_study(table):
 def test_text(layout, saving, tmp_path, monkeypatch):
     (path := tmp_path / "study.CSV").write_bytes(SAVINGS[saving](LAYOUTS[layout]))
     assert_is_the_study(ff.read(path))
-    monkeypatch.setattr(text_module, "_LARGE", 0)  # Again, through the parser for large files
+    monkeypatch.setattr(text_module, "LARGE", 0)  # Again, through the parser for large files
     assert_is_the_study(ff.read(path))
 
 
@@ -261,7 +261,6 @@ def test_labels_in_memory():
         LABELS,
         np.array(LABELS),
         pl.Series(LABELS),
-        pd.Series(LABELS),
         pd.Series(LABELS, IDS).sort_index(),
     ):
         assert label_lists(ff.read(frame, labels=labels)) == [[label] for label in LABELS]

@@ -12,6 +12,7 @@ from scipy import sparse, stats
 import fastfuzzy as ff
 from fastfuzzy.counting.pairs import fisher
 from fastfuzzy.counting.sparse import SparseColumns
+from fastfuzzy.inputs.arrays import matrix_table
 from fastfuzzy.piling import search
 from fastfuzzy.piling.patients import Patients
 
@@ -47,7 +48,7 @@ def assert_as_defined(result, expected):
     present_from=st.sampled_from([None, None, 2]),
 )
 def test_equals_the_definition(table, z, t, present_from, **options):
-    result = ff.pile(table, z, threshold=t, present_from=present_from, **options)
+    result = ff.pile(matrix_table(table), z, threshold=t, present_from=present_from, **options)
     rows = Rows.of(table, present_from)
     expected = naive_piling.Piling(rows, z, t, **options)
     assert_as_defined(result, expected)

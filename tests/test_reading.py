@@ -11,7 +11,7 @@ import xlsxwriter
 from numpy.testing import assert_array_equal
 
 import fastfuzzy as ff
-from fastfuzzy.reading import files
+from fastfuzzy.reading.formats import workbooks
 
 nan = np.nan
 
@@ -106,27 +106,31 @@ def test_options_settle_what_a_file_leaves_open(write):
         ("a,b,c\n1,0,1\n0,1,1\n1,0", {}, "Row 4 has 2 cells, where the table has 3"),
         ("a,b\n1,0\n0,1,1\n1,0\n", {}, "Row 3 has 3 cells"),
         ('a,b\n"1,0\n0,1\n1,0\n', {}, "Row 2 opens a quotation mark"),
-        ("a,b\n1,0\n0,1\n1,O\n0,0\n1,1\n", {}, "row 4, column b, 'O'.*--ignore"),
-        ("a,b\n0.5,1.5\n0.25,2\n", {}, "--bins K.*--binarize"),
-        ("a,b\n1,0\n", {"labels": "c"}, "no file or column 'c'. The columns are: a, b"),
-        ('id,herbs,signs\n1,"a,b","x,y"\n2,"b,c","y,z"\n', {}, "herbs, signs.*--items.*--layout"),
+        ("a,b\n1,0\n0,1\n1,O\n0,0\n1,1\n", {}, "row 4, column b, 'O'.*na=.*ignore="),
+        ("a,b\n0.5,1.5\n0.25,2\n", {}, "bins=3.*binarize=True"),
         (
-            "id,ward,age\n1,a,30\n1,b,30\n2,a,41\n",
+            "a,b\n1,0\n",
+            {"labels": "c"},
+            'labels="c": there is no such file or column. The columns are: a, b',
+        ),
+        ('id,herbs,signs\n1,"a,b","x,y"\n2,"b,c","y,z"\n', {}, "herbs.*signs.*layout="),
+        (
+            "id,ward,age\n1,a,30\n1,b,30\n1,a,30\n2,a,41\n",
             {},
-            "--layout long --items ward, or --layout wide",
+            'layout="long", items="ward".*layout="wide"',
         ),
         (
             "a;b\n1,234;1\n2,500;2\n",
             {"kind": "measurements"},
-            "row 2, column a, '1,234'.*--decimal",
+            "row 2, column a, '1,234'.*decimal=",
         ),
-        ("a,b\n1.5,2\n2.5,\n3,4\n", {"kind": "measurements"}, "row 3, column b.*--missing drop"),
+        ("a,b\n1.5,2\n2.5,\n3,4\n", {"kind": "measurements"}, "row 3, column b.*missing=.drop"),
         (
             "a,b\n1.5,2\n2,<0.01\n3,<0.01\n4,3\n",
             {"kind": "measurements"},
             "row 3, column b, '<0.01'",
         ),
-        ("a,b\n1,0\n", {"encoding": "klingon"}, "--encoding klingon"),
+        ("a,b\n1,0\n", {"encoding": "klingon"}, "encoding=.klingon"),
         ("\0\1\2\xff" * 9, {}, "not text"),
     ],
 )
@@ -168,12 +172,12 @@ def test_pickles_are_never_loaded(write):
 
 def test_several_arrays_or_sheets(write):
     np.savez("two.npz", a=np.eye(3), b=np.ones((2, 4)))
-    with pytest.raises(ff.InputError, match=r"a \(3 × 3\), b \(2 × 4\).*--sheet"):
+    with pytest.raises(ff.InputError, match=r"a \(3 × 3\).*b \(2 × 4\), use sheet=.b"):
         ff.read("two.npz")
     assert ff.read("two.npz", sheet="b").shape == (2, 4)
     assert ff.read("two.npz", "relation").shape == (3, 3)
     pd.DataFrame(np.eye(3)).to_excel("book.xlsx", sheet_name="Visits")
-    with pytest.raises(ff.InputError, match=r"no sheet 'Herbs'. It has: Visits"):
+    with pytest.raises(ff.InputError, match=r"no such sheet. It has: Visits"):
         ff.read("book.xlsx", sheet="Herbs")
 
 
@@ -186,14 +190,14 @@ def test_a_workbook_past_its_limits_is_refused(write, monkeypatch):
         ff.read("stray.xlsx")
     with zipfile.ZipFile("packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**20)
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 2**19)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 2**19)
     with pytest.raises(ff.InputError, match="unpacks to"):
         ff.read("packed.xlsx")
 
 
 def test_ids_that_the_labels_lack(write):
     data = write("id,a,b\nP1,1,0\nP2,0,1\nP3,1,1\n")
-    with pytest.raises(ff.InputError, match="no row for 1 of the ids: P2"):
+    with pytest.raises(ff.InputError, match="no row for 1 of the ids in id: P2"):
         ff.read(data, labels=write("id,label\nP3,x\nP1,y\nP9,y\n", "labels.csv"))
 
 
@@ -243,4 +247,4 @@ def test_what_only_looks_like_an_id_a_sample_or_a_total(write):
     assert ff.read(
         write("name,a,b\nA,1,2\nB,2,1\nC,3,3\nD,1,1\nE,2,2\nF,9,9\n"), "measurements"
     ).shape == (6, 2)
-    assert "lowest value means absent" in ff.read(write("a,b\n1,2\n2,1\n2,2\n")).notes[1].en
+    assert "lowest value means absent" in ff.read(write("a,b\n1,3\n3,1\n2,2\n")).notes[1].en

@@ -16,7 +16,8 @@ import fastfuzzy as ff
 from fastfuzzy.core.work import BLOCK_ROWS, Deferred
 from fastfuzzy.counting import columns, encoding
 from fastfuzzy.counting.pairs import fisher
-from fastfuzzy.reading import parquet
+from fastfuzzy.reading.building.variables import StoredVariables
+from fastfuzzy.reading.formats import parquet
 from fastfuzzy.synthetic import synthetic_study
 
 from .tables import discrete_table
@@ -117,9 +118,9 @@ def test_a_large_parquet_file_is_read_in_blocks(tall, tmp_path, monkeypatch):
     frame.to_parquet(tmp_path / "tall.parquet", row_group_size=100_001)
     options = {"labels": "dx", "groups": "patient"}
     expected = summary(ff.pile(ff.read(frame, **options), **EVERYTHING))
-    monkeypatch.setattr(parquet, "_WHOLE_CELLS", 0)
+    monkeypatch.setattr(parquet, "WHOLE_CELLS", 0)
     table = ff.read(tmp_path / "tall.parquet", **options)
-    assert isinstance(table.values, parquet.ParquetRows)
+    assert isinstance(table.values, StoredVariables)
     assert summary(ff.pile(table, **EVERYTHING)) == expected
 
 

@@ -10,10 +10,11 @@ from ..core.arrays import Array, require_memory
 from ..core.errors import InputError, whole, within
 from ..core.progress import Progress
 from ..core.scaling import Scaling
-from ..core.table import Name
+from ..core.table import Name, Table
 from ..core.work import Work
-from ..reading.api import as_measurements
-from ..reading.measurements import columns_of
+from ..inputs.alignment import by_rows, columns_like
+from ..inputs.api import as_measurements
+from ..inputs.arrays import unmasked
 from .fitting import Run, Validity, best_start, iterate, judge
 from .points import Frame, Points, find_frame
 from .result import CMeans, Parameters
@@ -59,7 +60,7 @@ def cmeans(
     """
     table = as_measurements(data, missing)
     values, n_rows = table.values, len(table.rows)
-    weights = _weights(sample_weight, n_rows)
+    weights = _weights(sample_weight, table)
     given = None if init is None else _given_centres(init, c, table.columns)
     cs = _candidate_cs(c if given is None else len(given), int(np.count_nonzero(weights)))
     ms = _AUTOMATIC_M if m is None else (within("m", m, 1, _LARGEST_M, above=True),)
@@ -101,13 +102,16 @@ def cmeans(
     return CMeans(table, frame, run, memberships, validity, tried, parameters)
 
 
-def _weights(sample_weight: Any, n_rows: int) -> Array:
+def _weights(sample_weight: Any, table: Table) -> Array:
+    n_rows = len(table.rows)
     if sample_weight is None:
         return np.broadcast_to(1.0, n_rows)
-    weights = np.asarray(sample_weight, float)
+    weights = np.asarray(unmasked(by_rows(sample_weight, table, "sample_weight")), float)
+    if table.kept is not None and weights.shape == table.kept.shape:
+        weights = weights[table.kept]
     if weights.shape != (n_rows,) or not (np.isfinite(weights) & (weights >= 0)).all():
         raise InputError(
-            f"sample_weight must be {n_rows:,} numbers of at least 0, one for each row used."
+            f"sample_weight must be {n_rows:,} numbers of at least 0, one for each row."
         )
     if not weights.any():
         raise InputError("sample_weight must not be all zero.")
@@ -117,7 +121,8 @@ def _weights(sample_weight: Any, n_rows: int) -> Array:
 def _given_centres(init: Any, c: int | None, columns: Sequence[Name]) -> Array:
     if np.isscalar(init):
         raise InputError(f"init is the starting centres, or None for k-means++, not {init!r}.")
-    centres, depth = columns_of(as_measurements(init), columns), len(columns)
+    centres = columns_like(as_measurements(init), columns, "The starting centres")
+    depth = len(columns)
     if centres.shape != (c or len(centres), depth):
         raise InputError(
             f"The starting centres must be {c or 'c'} rows of {depth} values, not {centres.shape}."

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.errors import InputError, listed
+from ..core.errors import InputError
 from ..core.figures import Figure
 from ..core.report import Report
 from ..core.table import Table
 from ..core.work import Work
-from ..reading.api import as_measurements
+from ..inputs.alignment import columns_like
+from ..inputs.api import as_measurements
 from ..writing.result import Result
 from .fitting import Run, Validity
 from .points import Frame, Points
@@ -79,12 +80,7 @@ class CMeans(Result):
         """Give the memberships of new rows. Named columns may come in any order."""
         if np.ndim(data) == 1 and self.n_variables > 1:
             data = [data]
-        table, mine = as_measurements(data), list(self._table.columns)
-        values, theirs = table.values, list(table.columns)
-        if all(isinstance(name, str) for name in mine + theirs):
-            if lacking := [name for name in mine if name not in theirs]:
-                raise InputError(f"The new rows lack the columns {listed(lacking)}.")
-            values = values[:, [theirs.index(name) for name in mine]]
+        values = columns_like(as_measurements(data), self._table.columns, "The new rows' columns")
         if values.shape[1] != self.n_variables:
             raise InputError(
                 f"The new rows need {self.n_variables} columns, not {values.shape[1]}."

@@ -21,4 +21,6 @@ def associations(job: Job, file: str, **settings: Any) -> Any:
     Example:
       fastfuzzy associations prescriptions.csv --top 50 -o pairs.xlsx
     """
-    return ff.associations(job.read(file), **settings, **job.running)
+    return ff.associations(
+        job.read(file, finds_presence=settings["present_from"] is None), **settings, **job.running
+    )

@@ -51,8 +51,12 @@ def cluster(job: Job, file: str, similarity: tuple[str, ...], **settings: Any) -
       fastfuzzy cluster units.csv --similarity cityblock --scale none -c 0.1 --steps
       fastfuzzy cluster symptoms.npy --transpose --similarity mutual-information
     """
-    if "mutual-information" in similarity or job.asks_for("items", "layout", "bins", "binarize"):
-        table = job.read(file, transpose=False)
+    if "mutual-information" in similarity or job.asks_for(
+        "items", "layout", "bins", "binarize", "yes"
+    ):
+        table = job.read(
+            file, transpose=False, finds_presence="mutual-information" not in similarity
+        )
         settings |= {"transpose": job.reading["transpose"], "missing": job.reading["missing"]}
     elif READY in similarity:
         table = job.read(file, "relation", missing="keep")

@@ -1,5 +1,6 @@
 """`fastfuzzy cmeans`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -8,6 +9,18 @@ import fastfuzzy as ff
 
 from . import options
 from .job import Job, command
+
+
+def _split_off(table: "ff.Table", name: str) -> tuple["ff.Table", Any]:
+    """Give the table without its column of weights, and that column."""
+    from ..reading.grid import positions
+
+    chosen = positions(name, table.columns, "sample_weight")[0]
+    others = [k for k in range(len(table.columns)) if k != chosen]
+    rest = replace(
+        table, values=table.values[:, others], columns=[table.columns[k] for k in others]
+    )
+    return rest, table.values[:, chosen]
 
 
 @command([options.MISSING, *options.READING, options.SCHEDULER])
@@ -28,11 +41,9 @@ def cmeans(job: Job, file: str, init: str | None, weight: str | None, **settings
     Example:
       fastfuzzy cmeans iris.csv -c 3 -o memberships.csv
     """
-    from ..reading.measurements import split_off
-
     table = job.read(file, "measurements")
     if weight is not None:
-        table, settings["sample_weight"] = split_off(table, weight, "--weight")
+        table, settings["sample_weight"] = _split_off(table, weight)
     if init is not None:
         settings["init"] = ff.read(init, "measurements")
     return ff.cmeans(table, **settings, **job.running)

@@ -24,7 +24,7 @@ def _numbers(text: str, option: str) -> list[float]:
 
 
 def _weights(given: tuple[str, ...]) -> Any:
-    from ..reading.forms import read_weights
+    from ..loading import read_weights
 
     if not given or given[0] in ("equal", "entropy"):
         return given[0] if given else None
@@ -77,7 +77,9 @@ def evaluate(
     """
     data: Any
     if limits is None:
-        choices = {name: value for name, value in job.reading.items() if name != "decimal"}
+        choices = {
+            name: value for name, value in job.reading.items() if name != "decimal" and value != ()
+        }
         data = ff.read_form(file, **choices)
     else:
         data = job.read(file, "measurements", missing="keep")

@@ -20,4 +20,8 @@ def inspect(job: Job, file: str, **settings: Any) -> Any:
     Example:
       fastfuzzy inspect visits.xlsx --items herbs
     """
-    return ff.inspect(job.read(file, "any"), **settings, **job.running)
+    return ff.inspect(
+        job.read(file, "any", finds_presence=settings["present_from"] is None),
+        **settings,
+        **job.running,
+    )

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..core.errors import InputError
+from ..core.errors import InputError, in_shell
 from ..core.progress import StatusLine
 from . import console, options
 
@@ -56,14 +56,17 @@ class Job:
 
     def read(self, file: str, kind: str = "discrete", **changes: Any) -> "Table":
         """Read a file with the command's reading options."""
-        from ..reading.api import read
+        from ..loading import options_from, read_as
 
         self._status("Reading")
         given = {name: value for name, value in self.reading.items() if value not in (None, ())}
-        table = read(file, kind, **given | changes)
+        given |= changes
+        labels = given.pop("labels", None)
+        groups = given.pop("groups", None)
+        table = read_as(file, options_from(kind, **given), labels, groups)
         self._status("Working")
         if self._scheduler:
-            from ..reading.workers import on_workers
+            from .workers import on_workers
 
             self._resources.enter_context(_connect(self._scheduler))
             table = on_workers(table, Path(file))
@@ -124,13 +127,19 @@ def _command_line() -> str:
 @contextmanager
 def failures_explained() -> Iterator[None]:
     """Turn what the user can mend into one message, and warnings into notes."""
-    with warnings.catch_warnings(record=True) as caught:
+    with warnings.catch_warnings(record=True) as caught, ExitStack() as context:
+        context.callback(in_shell.reset, in_shell.set(True))
         try:
             yield
         except InputError as error:
             from ..writing.terminal import harmless
 
             raise Refusal(harmless(str(error))) from None
+        except ImportError as error:
+            raise Refusal(
+                f"A library that this needs could not be loaded ({error}). The file is not at "
+                "fault: install fastfuzzy again, in a new environment."
+            ) from None
         except MemoryError:
             raise Refusal("There is not enough memory. Use fewer rows or columns.") from None
         except OSError as error:

@@ -16,13 +16,25 @@ def option(*names: str, **settings: Any) -> Callable[[], click.Option]:
 
 
 READING = [
-    option("--id", metavar="COLUMN", help="The column that names the rows."),
-    option("--columns", metavar="COLUMN", multiple=True, help="Use only these: a,b,c or a:z."),
+    option("--id", metavar="COLUMN", help="The column that names the rows, or none."),
+    option(
+        "--columns",
+        metavar="COLUMN",
+        multiple=True,
+        help="Use only these: a,b,c or a:z, or positions from 0.",
+    ),
     option("--ignore", metavar="COLUMN", multiple=True, help="Leave these out: a,b,c or a:z."),
     option("--sheet", metavar="NAME", help="The sheet of a workbook, or array of a .mat or .npz."),
     option("--transpose", is_flag=True, help="The samples are the columns."),
     option("--header/--no-header", default=None, help="Whether the first row holds names."),
     option("--encoding", metavar="NAME", help="For text not in UTF-8, UTF-16, GBK or cp1252."),
+    option("--delimiter", metavar="MARK", help="What separates the cells of a text file."),
+    option(
+        "--skip-rows",
+        metavar="N|ROWS",
+        help="Pass over the first N rows, or ranges such as 2:2,40:. With none, keep every row.",
+    ),
+    option("--na", metavar="CODES", multiple=True, help="Codes for missing, as 9,99; or none."),
     option("--decimal", metavar="MARK", help="The decimal mark, . or , where it is in doubt."),
 ]
 DISCRETE = [
@@ -33,6 +45,9 @@ DISCRETE = [
     option(
         "--synonyms", metavar="FILE", help="Spellings to merge, as lines of 'other = standard'."
     ),
+    option("--yes", metavar="CODE", multiple=True, help="The code for present, such as 1."),
+    option("--separator", metavar="MARK", help="What separates items in a cell; space, or none."),
+    option("--amount", metavar="COLUMN", help="In a long table, where 0 means absent; or none."),
     option("--raw-items", is_flag=True, help="Keep items as typed, with doses and notes."),
     option("--bins", type=int, metavar="K", help="Grade continuous columns into K quantiles."),
     option(

@@ -77,4 +77,6 @@ def pile(job: Job, file: str, **settings: Any) -> Any:
       fastfuzzy pile symptoms.npy -z 6
       fastfuzzy pile visits.xlsx --items herbs --labels syndrome --stability -o study.html
     """
-    return ff.pile(job.read(file), **settings, **job.running)
+    return ff.pile(
+        job.read(file, finds_presence=settings["present_from"] is None), **settings, **job.running
+    )

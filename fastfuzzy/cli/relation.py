@@ -46,8 +46,8 @@ def _read_square(job: Job, file: str) -> "Table":
     from ..relations.degrees import as_square
 
     table = _read(job, file)
-    values, (_, columns) = as_square(table)
-    return replace(table, values=values, columns=columns)
+    square = as_square(table)
+    return replace(table, values=square.values, columns=square.names[1])
 
 
 @relation.add_command

@@ -26,4 +26,6 @@ def rules(job: Job, file: str, **settings: Any) -> Any:
     Example:
       fastfuzzy rules prescriptions.csv --min-support 0.05 --min-confidence 0.7
     """
-    return ff.association_rules(job.read(file), **settings, **job.running)
+    return ff.association_rules(
+        job.read(file, finds_presence=settings["present_from"] is None), **settings, **job.running
+    )

@@ -12,7 +12,7 @@ from ..core.progress import Progress
 from ..core.report import Text
 from ..core.table import Table
 from ..core.work import Work
-from ..reading.api import as_discrete, as_measurements
+from ..inputs.api import as_discrete, as_measurements
 from ..relations.degrees import as_square
 from ..relations.properties import is_symmetric
 from ..relations.tree import Tree, relation_tree
@@ -81,7 +81,9 @@ def cluster(
             hierarchy = Hierarchy.of(relation_tree(source, work), None)
         else:
             is_partition = transpose and "mutual-information" in names
-            table = as_measurements(as_discrete(data) if is_partition else data, missing)
+            table = as_measurements(
+                as_discrete(data, finds_presence=False) if is_partition else data, missing
+            )
             values = table.to_numpy()
             if transpose:
                 table, values = replace(table, rows=table.columns, columns=table.rows), values.T

@@ -15,7 +15,8 @@ from ..core.progress import Progress
 from ..core.scaling import Scaling
 from ..core.tiles import sweep_seconds
 from ..core.work import Work
-from ..reading.api import as_measurements, named_like
+from ..inputs.api import as_measurements
+from ..inputs.frames import named_like
 from ..relations.degrees import alike, new_matrix
 from ..relations.tree import Tree, spanning_tree
 from . import measures

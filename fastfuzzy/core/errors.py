@@ -1,14 +1,70 @@
 """The error for bad input, and the checks that many functions share."""
 
 import math
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from itertools import islice
 from numbers import Integral, Real
+from typing import Any
+
+in_shell = ContextVar("in_shell", default=False)
+"""Whether messages are for someone who typed a command, and not a Python call."""
+
+_FLAGS = {"groups": "group", "n_jobs": "jobs", "limits": "grades", "sample_weight": "weight"}
 
 
 class InputError(ValueError):
     """The input cannot be used as it is. The message says where, and what to do."""
+
+    path: object = None  # The file that the message names, if any
+
+
+class QuestionError(InputError):
+    """The input can be read in several ways. `answers` has the options for each reading."""
+
+    def __init__(self, cause: str, readings: Mapping[str, Mapping[str, Any]] | None = None) -> None:
+        self.answers = list((readings or {}).values())
+        advice = [f"{case}, use {option(**answer)}." for case, answer in (readings or {}).items()]
+        super().__init__(" ".join([cause, *advice]))
+
+
+@contextmanager
+def blamed(path: object) -> Iterator[None]:
+    """Start each error with the name of the file that it is about."""
+    try:
+        yield
+    except InputError as error:
+        if error.path is None:
+            error.path = path
+            error.args = (f"{'Standard input' if str(path) == '-' else path}: {error}",)
+        raise
+
+
+def option(**settings: Any) -> str:
+    """Spell options as the caller would type them. A value of `...` gives only the name."""
+    if in_shell.get():
+        return " ".join(_as_flag(name, value) for name, value in settings.items())
+    return ", ".join(_as_keyword(name, value) for name, value in settings.items())
+
+
+def _as_flag(name: str, value: object) -> str:
+    name = _FLAGS.get(name, name).replace("_", "-")
+    if value is False:
+        return f"--no-{name}"
+    flag = f"-{name}" if len(name) == 1 else f"--{name}"
+    if value is True or value is ...:
+        return flag
+    is_one_word = re.fullmatch(r"[\w.,:=+/-]+", str(value))
+    return f"{flag} {value}" if is_one_word else f'{flag} "{value}"'
+
+
+def _as_keyword(name: str, value: object) -> str:
+    if value is ...:
+        return f"{name}="
+    return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}"
 
 
 def listed(names: Iterable[object], most: int = 8, separator: str = ", ") -> str:

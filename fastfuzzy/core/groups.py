@@ -59,6 +59,14 @@ class Groups(Sequence[tuple[int, ...]]):
         more = f", … {len(self):,} in all" if len(self) > 10 else ""
         return f"Groups({', '.join(map(str, self[:10]))}{more})"
 
+    def take(self, places: Array) -> "Groups":
+        """Select groups as indexing does, but quickly if each has one member or all are kept."""
+        if len(places) == len(self) and (places == np.arange(len(places))).all():
+            return self
+        if (self.sizes == 1).all():
+            return Groups(np.ones(len(places), np.int8), self.members.take(places))
+        return self[places]
+
     def named(self, names: Sequence[Any]) -> list[tuple[Any, ...]]:
         """Give each group as a tuple of its members' names."""
         members = tuple(map(names.__getitem__, self.members.tolist()))

@@ -2,12 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .arrays import Array, is_sparse
 from .report import Text
 
 Name = str | int
+
+
+class Choice(NamedTuple):
+    """One decision about how a table is read."""
+
+    reading: Text  # What was decided, and why
+    option: str = ""  # What would have stated it outright
+    is_noted: bool = False  # Whether every summary mentions it, and not only `inspect`
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +34,10 @@ class Table:
     notes: tuple[Text, ...] = ()  # What was read, in a line or two
     left_out: dict[str, Text] = field(default_factory=dict)  # Columns, each with its reason
     is_measured: bool = False  # Whether it was read as real numbers, and not as grades
+    choices: tuple[Choice, ...] = ()
+    merges: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Spellings, and their items
+    index: Any = None  # That of the pandas frame that it came from
+    kept: Array | None = None  # If rows with missing cells were dropped, which were not
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from ..core.form import Form
 from ..core.progress import Progress
 from ..core.table import Name
 from ..core.work import Work
+from ..inputs.alignment import in_order, names_or_none
 from ..relations.composition import composed
 from ..relations.operators import OPERATORS
 from .evidence import Evidence, from_limits, from_memberships
@@ -87,8 +88,8 @@ def _one_each(what: str, values: list[Any], grades: Sequence[Name]) -> list[Any]
 
 
 def _scores(scores: Any, grades: Sequence[Name]) -> Array | None:
-    if isinstance(scores, Mapping):
-        scores = [scores[grade] for grade in grades if grade in scores]
+    is_named = isinstance(scores, Mapping) or names_or_none(grades)
+    scores = in_order(scores, grades if is_named else None, "The scores")
     return None if scores is None else np.array(_one_each("scores", list(scores), grades), float)
 
 

@@ -12,10 +12,11 @@ from ..core.errors import InputError
 from ..core.form import Form
 from ..core.report import Text
 from ..core.table import Name, Table
-from ..reading.api import as_measurements
+from ..inputs.api import as_measurements
+from ..inputs.arrays import unmasked
+from ..inputs.frames import is_frame, is_pandas
+from ..loading import read_form
 from ..reading.cells import amount_of, same_name
-from ..reading.forms import read_form
-from ..reading.frames import is_frame, is_pandas
 from .limits import closed, find_column, goodness, grade_factor, parse_limits
 from .weights import unevenness
 
@@ -84,7 +85,7 @@ def from_memberships(data: Any, votes: bool) -> Evidence:
     factors: Sequence[Name]
     if form is None:
         try:
-            cube = np.asarray(data, float)
+            cube = np.asarray(unmasked(data), float)
         except (TypeError, ValueError):
             raise InputError("R must be numbers, in rows of equal length.") from None
         if cube.ndim not in (2, 3) or not cube.size:
@@ -190,4 +191,6 @@ def _measurements(data: Any, factors: list[Name]) -> tuple[Table, bool]:
         numbers = {name: x for name, x in data.items() if isinstance(x, Real)}
         return Table(np.array([list(numbers.values())], float), list(numbers), range(1)), True
     is_single = not hasattr(data, "columns") and np.ndim(data) == 1 and len(data) == len(factors)
-    return as_measurements(np.asarray(data)[None] if is_single else data, "keep"), is_single
+    return as_measurements(
+        np.asarray(unmasked(data))[None] if is_single else data, "keep"
+    ), is_single

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ..core.errors import InputError, whole
 from ..core.progress import Progress
 from ..core.work import Work
-from ..reading.api import as_discrete
+from ..inputs.api import as_discrete
 from .links import find_links
 from .merging import merge_piles
 from .piles import kept_piles
@@ -71,7 +71,7 @@ def pile(
         n_jobs: The number of threads; by default, one for each core.
         progress: True for a status line, or a function of (stage, done, total).
     """
-    table = as_discrete(data, labels=labels, groups=groups)
+    table = as_discrete(data, labels=labels, groups=groups, finds_presence=present_from is None)
     n_variables = len(table.columns)
     if n_variables < 2:
         raise InputError(

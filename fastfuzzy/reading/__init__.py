@@ -1,1 +1,1 @@
-"""Files, frames and lists, as people have them, into one table type."""
+"""From a file to a `Table`: `formats` give cells, `planning` guesses, and `building` follows."""

@@ -1,4 +1,4 @@
-"""What one cell, or one column name, means."""
+"""What one cell means."""
 
 import math
 import re
@@ -10,13 +10,22 @@ HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 
 
 MISSING_WORDS = frozenset(
     "NA N/A n/a na NaN nan NAN NULL null <NA> ? ？ -- --- —— . / unknown Unknown UNK "
-    "缺失 不详 未知 未测 #N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!".split()
-)
+    "缺失 不详 未知 未测 不适用 不知道 不清楚 (跳过) #N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! "
+    "#NULL! #SPILL! #CALC!".split()
+) | {
+    spell(phrase)
+    for phrase in (
+        "not applicable|doesn't apply|does not apply|n.a.|not available|don't know|refused|missing"
+    ).split("|")
+    for spell in (str.lower, str.capitalize, str.title, str.upper)
+}
+LIST_MARK = "\x02"
+"""What follows each item, in a cell that came as a list and not as text."""
 DASHES = frozenset("- － – — −".split())
 TICKS = frozenset("√ ✓ ✔ ☑ ✅ ●".split())
 CROSSES = frozenset("x × ✗ ✘ ○".split())
 _GRADE_WORDS = (
-    "no n false f absent none neg negative unchecked (-) 否 无 無 没有 不是 阴性",
+    "no n false f absent none neg negative unchecked (-) (空) 否 无 無 没有 不是 阴性",
     "yes y true t present pos positive 是 有 阳性 checked + (+) * mild 轻 轻度 " + " ".join(TICKS),
     "++ moderate 中 中度",
     "+++ severe 重 重度",
@@ -36,36 +45,19 @@ _GROUPING = {
     ",": str.maketrans(",", ".", ". \u202f'%g克"),
 }
 
-_ID_NAME = re.compile(
-    r"(?i:id|no\.?|#|nr|index|row|tid|patient|subject|case|sample|record|visit|(.*[ _.-])?name"
-    r"|.*[ _.-](id|no\.?)|id[ _.-].*|mrn|u?subjid|participant|respondent"
-    r"|(patient|subject|case|sample|record|hospital|user|order|p)[ _]?(id|no|number))"
-    r"|.*[a-z\u4e00-\u9fff]I[Dd]|.*(编号|序号|編號|序號|姓名|名称|名稱)"
-    r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|订单|登记|学)号|方名|方剂名|病例|编码|患者|病人|样本"
+_DATE = re.compile(
+    r"\d{1,4}([-/.年])\d{1,2}(\1|月)\d{1,4}日?([ T].*)?|\d\d?:\d\d(:\d\d)?|\d\d-\d\d .*"
 )
-_PATIENT_NAME = re.compile(
-    r"(?i)patient|subj|participant|respondent|^mrn$|^p_?id$|患者|病人|姓名|病[例历案]"
-)
-_NO_NAME = re.compile(r"(Unnamed: ?\d+|__index_level_\d+__)?")
-_LIST_NAME = re.compile(
-    r"(?i:(item|herb|drug|symptom|product|good|basket|ingredient|label|syndrome|prescription)s?"
-    r"|formula|class|diagnosis|disease|target|outcome|y)"
-    r"|处方|组成|药物组成|方剂组成|药物|中药|药名|药物名称|中药名称|症状|商品|证型|证候|诊断|标签|类别"
-)
-_AMOUNT_NAME = re.compile(
-    r"(?i:dose|dosage|amount|quantity|present|value)[ _]?\d*|([剂用数]量|有无|是否)\d*([(（].*)?"
-)
-TOTAL_ROW = re.compile(
-    r"(?i:(grand )?totals?|sum|mean|average|percent(age)?)[:：]?"
-    r"|合计|总计|总和|平均值?|均值|百分比|频[率次数]|构成比"
-)
+SAS_ZERO = 16.0**-65  # What pandas makes of 0 in a SAS transport file: 5.4e-79
 
 
 def text_of(cell: Any) -> str:
     """Give a cell as a spreadsheet would show it, without surrounding space."""
     if isinstance(cell, str):
         return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b"))
-    if cell is None or cell != cell:
+    if isinstance(cell, list | tuple | set | frozenset) or getattr(cell, "ndim", 0) == 1:
+        return "".join(text_of(item) + LIST_MARK for item in cell)
+    if cell is None or type(cell).__name__ == "NAType" or cell != cell:
         return ""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
         return str(int(cell))
@@ -76,7 +68,8 @@ def number_of(text: str, decimal: str = ".") -> float | None:
     """Read a number written with the given decimal mark, and perhaps with thousands set off."""
     text = text if text.isascii() else text.translate(HALF_WIDTH).replace("−", "-")
     if _NUMBER[decimal].fullmatch(text):
-        return float(text.translate(_GROUPING[decimal])) / (100 if text.endswith("%") else 1)
+        number = float(text.translate(_GROUPING[decimal])) / (100 if text.endswith("%") else 1)
+        return 0.0 if math.isclose(number, SAS_ZERO, rel_tol=0.01) else number
     return math.inf if text.lower().lstrip("+-") in ("inf", "infinity", "∞") else None
 
 
@@ -109,29 +102,25 @@ def is_word(text: str) -> bool:
     return not is_fraction and number_of(text) is None and number_of(text, ",") is None
 
 
-def is_id_name(name: str) -> bool:
-    """Tell a column name that speaks of ids or of the rows' names."""
-    return bool(_ID_NAME.fullmatch(name)) and not is_list_name(name)
+def says_absent(text: str) -> bool:
+    """Tell an amount of nothing."""
+    return MARKS.get(mark_of(text), number_of(text)) == 0
 
 
-def is_patient_name(name: str) -> bool:
-    """Tell a column name that speaks of who a row is about."""
-    return bool(_PATIENT_NAME.search(name))
+def is_date(text: str) -> bool:
+    """Tell a date or a time of day."""
+    return bool(_DATE.fullmatch(text))
 
 
-def is_no_name(name: str) -> bool:
-    """Tell an empty column name, or one that pandas wrote for it."""
-    return bool(_NO_NAME.fullmatch(name))
+def form_of(text: str) -> str:
+    """Give what `P007` and `P12` have in common."""
+    return re.sub(r"\d+", "0", text)
 
 
-def is_list_name(name: str) -> bool:
-    """Tell a usual name for a column of items or labels."""
-    return bool(_LIST_NAME.fullmatch(name))
-
-
-def is_amount_name(name: str) -> bool:
-    """Tell a usual name for the column beside an item that gives its dose, or says yes or no."""
-    return bool(_AMOUNT_NAME.fullmatch(name))
+def code_of(text: str) -> str:
+    """Give the form in which `9` and `9.0`, or `Often` and `often`, are one code."""
+    number = number_of(text)
+    return mark_of(text) if number is None else text_of(number)
 
 
 def same_name(name: str) -> str:

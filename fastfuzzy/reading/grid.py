@@ -1,77 +1,190 @@
 """A table's columns, before anything is decided about what they mean."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import count
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, islice
+from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.errors import InputError, listed
-from ..core.report import Text
-from ..core.table import Name
-from .cells import is_id_name, is_no_name, same_name, text_of
+from ..core.errors import InputError, listed, option
+from ..core.table import Choice, Name
+from .cells import same_name, text_of
+
+MOST_LISTED = 64
+"""A column with more different numbers than this is only ever a measurement, or a code."""
+BASKET = "\0basket"
+"""The name of the column into which the items of a row are gathered."""
+_SAMPLE = 200
 
 
-class Cells(NamedTuple):
-    """One column. Text is held as numbers into `words`, so that each word is looked at once."""
+class Cells:
+    """One column. Text is held as places in `words`, so that each word is looked at once."""
 
-    name: Name
-    values: Array
-    words: list[str] | None = None
-    blanks: Array | None = None  # Of a column of numbers, where NaN is an explicit "missing"
+    is_index = False  # Whether its file says that it names the rows
+    is_nested = False  # Whether its cells are records themselves
+
+    def __init__(
+        self, name: Name, values: Array, words: list[str] | None = None, blanks: Array | None = None
+    ) -> None:
+        self.name = name
+        self.values = values
+        self.words = words
+        self.blanks = blanks  # Among numbers; NaN anywhere else is an explicit "missing".
 
     @classmethod
     def of(cls, name: Name, cells: Sequence[Any]) -> "Cells":
         """Take any Python objects."""
         seen: dict[Any, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(seen.__getitem__, cells), np.int32, len(cells))
-        return cls.coded(name, codes, list(seen))
+        try:
+            codes = np.fromiter(map(seen.__getitem__, cells), np.int32, len(cells))
+        except TypeError:  # Lists and records cannot be hashed.
+            column = cls.of(name, [text_of(cell) for cell in cells])
+            column.is_nested = any(_is_nested(cell) for cell in cells)
+            return column
+        return cls.coded(name, codes, [text_of(cell) for cell in seen])
 
     @classmethod
-    def coded(cls, name: Name, codes: Array, cells: Sequence[Any]) -> "Cells":
-        """Take numbers into a list of objects. Those that read the same become one word."""
-        words: dict[str, int] = defaultdict(count().__next__)
-        merged = np.array([words[text_of(cell)] for cell in cells], np.int32)
-        return cls(name, merged[codes], list(words))
+    def coded(cls, name: Name, codes: Array, texts: list[str]) -> "Cells":
+        """Take places in a list of texts. Those that read the same become one word."""
+        together = "".join(texts)
+        is_clean = "\ufeff" not in together and "\u200b" not in together
+        is_clean = is_clean and unicodedata.is_normalized("NFC", together)
+        words = list(map(str.strip if is_clean else text_of, texts))
+        if len(set(words)) == len(words):
+            return cls(name, codes, words)
+        places: dict[str, int] = defaultdict(count().__next__)
+        merged = np.array([places[word] for word in words], np.int32)
+        return cls(name, merged[codes], list(places))
 
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
     def as_text(self) -> tuple[Array, list[str]]:
-        """Give the column as numbers into a list of words."""
+        """The column as places in a list of words."""
         if self.words is not None:
             return self.values, self.words
-        distinct, codes = np.unique(self.values, return_inverse=True)
-        return codes, [text_of(number) for number in distinct.tolist()]
+        codes, firsts = self.numbering
+        return codes, [text_of(number) for number in self.values[firsts].tolist()]
 
     def texts(self) -> list[str]:
         """Give every cell as text."""
-        codes, words = self.as_text()
-        return [words[code] for code in codes.tolist()]
+        codes, words = self.as_text
+        return list(map(words.__getitem__, codes.tolist()))
+
+    def text_at(self, row: int) -> str:
+        """Give one cell as text."""
+        value = self.values[row].item()
+        return text_of(value) if self.words is None else self.words[value]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first different texts, without the blank."""
+        if self.words is not None:
+            return list(islice(filter(None, self.words), _SAMPLE))
+        numbers = self.numbers
+        if numbers is None:
+            numbers = np.unique(self.values[:_SAMPLE])
+        return [text for text in map(text_of, numbers.tolist()) if text]
+
+    @cached_property
+    def numbers(self) -> Array | None:
+        """The different numbers of a column that has no words, unless they are many."""
+        values = self.values
+        if values.dtype == np.uint8 and (largest := values.max()) <= 1:
+            return np.arange(values.min(), largest + 1.0)
+        for some in values[: 16 * MOST_LISTED], values:
+            distinct = np.unique(some).astype(float)
+            if len(distinct) > MOST_LISTED:
+                return None
+        return distinct[~np.isnan(distinct)]
+
+    @cached_property
+    def numbering(self) -> tuple[Array, Array]:
+        """Each cell's value as a number, in order of appearance; and where each first appears."""
+        return numbered(self.values)
+
+    @property
+    def n_distinct(self) -> int:
+        """The number of different cells."""
+        return len(self.numbering[1] if self.words is None else self.words)
+
+    @property
+    def is_distinct(self) -> bool:
+        """Whether no two rows are alike."""
+        return self.n_distinct == len(self)
 
     def is_blank(self) -> Array:
         """Mark the empty cells."""
         if self.words is not None and "" in self.words:
             return np.asarray(self.values == self.words.index(""))
-        return np.zeros(len(self.values), bool) if self.blanks is None else self.blanks
+        return np.zeros(len(self), bool) if self.blanks is None else self.blanks
+
+    @cached_property
+    def n_blank(self) -> int:
+        """The number of empty cells."""
+        may_have = self.blanks is not None if self.words is None else "" in self.words
+        return int(np.count_nonzero(self.is_blank())) if may_have else 0
 
     def take(self, rows: Array | slice) -> "Cells":
         """Select rows."""
+        values = self.values[rows]
         if self.words is None:
-            blanks = None if self.blanks is None else self.blanks[rows]
-            return Cells(self.name, self.values[rows], None, blanks)
-        used, codes = np.unique(self.values[rows], return_inverse=True)
-        return Cells(self.name, codes, [self.words[k] for k in used.tolist()])
+            taken = Cells(
+                self.name, values, None, None if self.blanks is None else self.blanks[rows]
+            )
+        else:
+            codes, firsts = numbered(values)
+            taken = Cells(self.name, codes, [self.words[k] for k in values[firsts].tolist()])
+        taken.is_index = self.is_index
+        taken.is_nested = self.is_nested
+        return taken
 
-    @property
-    def is_unnamed(self) -> bool:
-        """Whether the header has nothing above this column."""
-        return isinstance(self.name, str) and is_no_name(self.name)
 
-    @property
-    def is_named_as_id(self) -> bool:
-        """Whether the header calls this an id or a name."""
-        return isinstance(self.name, str) and is_id_name(self.name)
+def _is_nested(cell: Any) -> bool:
+    is_list = isinstance(cell, list | np.ndarray)
+    return isinstance(cell, dict) or (is_list and any(isinstance(item, dict) for item in cell))
+
+
+def numbered(values: Array) -> tuple[Array, Array]:
+    """Number the different values as they first appear, and give the first place of each."""
+    is_start = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_start[1:])
+    starts = np.flatnonzero(is_start)
+    heads = values[starts]  # Ids mostly come in runs, and then only these are sorted.
+    lengths = np.diff(starts, append=len(values))
+    if (heads[1:] > heads[:-1]).all():
+        return np.arange(len(heads), dtype=np.int32).repeat(lengths), starts
+    _, firsts, inverse = np.unique(heads, return_index=True, return_inverse=True)
+    ranks = np.empty(len(firsts), np.int32)
+    ranks[firsts.argsort()] = np.arange(len(firsts))
+    return ranks[inverse].repeat(lengths), starts[np.sort(firsts)]
+
+
+def joined(columns: Sequence[Cells]) -> Cells:
+    """Make one column of several that together tell rows apart."""
+    if len(columns) == 1:
+        return columns[0]
+    name = ",".join(str(cells.name) for cells in columns)
+    rows = zip(*(cells.texts() for cells in columns), strict=True)
+    return Cells.of(name, [" ".join(row) for row in rows])
+
+
+def filled_down(cells: Cells) -> Cells:
+    """Let each blank continue the cell above, as under a merged cell."""
+    if not cells.n_blank:
+        return cells
+    return cells.take(np.maximum.accumulate(np.where(cells.is_blank(), 0, np.arange(len(cells)))))
+
+
+def sample_ids(columns: list[Cells], places: tuple[int, ...]) -> Cells:
+    """Give the id of each row of a long table."""
+    return joined([filled_down(columns[k]) for k in places])
 
 
 @dataclass(frozen=True)
@@ -79,55 +192,75 @@ class Grid:
     """Columns of equal length, and where each row stood in its file."""
 
     columns: list[Cells]
-    lines: Array
+    lines: Array | range
     row_names: Sequence[Name]  # For use if no column names the rows
-    from_frame: bool = False  # There, a blank is NaN, which usually means missing.
-    notes: list[Text] = field(default_factory=list)
+    is_typed: bool = False  # As a frame is. There a blank is NaN, which usually means missing.
+    choices: tuple[Choice, ...] = ()
+    stored: Any = None  # For a large file: reads any block of its rows
+    places: Sequence[int] | None = None  # Beside baskets, where in a row each column stood
+
+    def __len__(self) -> int:
+        return len(self.lines)
 
     def take(self, rows: Array | slice) -> "Grid":
         """Select rows."""
-        lines, names = self.lines[rows], self.row_names
-        if isinstance(names, range):
-            names = names[: len(lines)]
+        lines = np.asarray(self.lines)[rows]
+        if isinstance(self.row_names, range):
+            names: Sequence[Name] = self.row_names[: len(lines)]
         else:
-            names = np.array(names, object)[rows].tolist()
+            names = np.array(self.row_names, object)[rows].tolist()
         columns = [cells.take(rows) for cells in self.columns]
-        return replace(self, columns=columns, lines=lines, row_names=names)
+        return replace(self, columns=columns, lines=lines, row_names=names, stored=None)
 
-    def find(self, wanted: Sequence[str], option: str) -> list[Cells]:
-        """Give the columns that an option names: singly, with commas, or as `first:last`."""
-        return [self.columns[k] for name in wanted for k in positions(name, self.names(), option)]
+    def find(self, wanted: Sequence[str], name: str) -> list[int]:
+        """Give the places of the columns that an option names."""
+        names = self.names()
+        if self.places is not None:
+            beside = {str(place): str(own) for place, own in zip(self.places, names, strict=False)}
+            wanted = [
+                ",".join(beside.get(part, part) for part in each.split(",")) for each in wanted
+            ]
+        return [k for each in wanted for k in positions(each, names, name)]
 
     def names(self) -> list[Name]:
         """Give the columns' names."""
         return [cells.name for cells in self.columns]
+
+    def called(self, *places: int) -> str:
+        """Give what a user would type for some columns."""
+        names = [str(self.columns[k].name).replace(BASKET, "") or str(k) for k in places]
+        return ",".join(names)
 
     def where(self, cells: Cells, row: int) -> str:
         """Point to a cell."""
         return f"row {self.lines[row]}, column {cells.name}"
 
 
-def positions(wanted: str, names: Sequence[Name], option: str) -> list[int]:
-    """Find a column by name, whatever its case and spacing; or several, as `a,b` or `a:z`."""
+def positions(wanted: str, names: Sequence[Name], name: str) -> list[int]:
+    """Find a column by name in any case, or by position from 0; or several, as `a,b` or `a:z`."""
     wanted = str(wanted)
     for spell in str, same_name:
-        spelled = [spell(str(name)) for name in names]
+        spelled = [spell(str(each)) for each in names]
         if spell(wanted) in spelled:
             return [spelled.index(spell(wanted))]
+    if wanted.removeprefix("-").isdecimal() and -len(names) <= int(wanted) < len(names):
+        return [int(wanted) % len(names)]
     if "," in wanted:
-        return [k for part in wanted.split(",") for k in positions(part, names, option)]
+        return [k for part in wanted.split(",") for k in positions(part, names, name)]
     if wanted.count(":") == 1:
-        first, last = sorted(positions(end, names, option)[0] for end in wanted.split(":"))
+        first, last = sorted(positions(end, names, name)[0] for end in wanted.split(":"))
         return list(range(first, last + 1))
-    what = "file or column" if option == "--labels" else "column"
-    raise InputError(
-        f"{option}: there is no {what} '{wanted}'. The columns are: {listed(names, 12)}."
-    )
+    what = "file or column" if name == "labels" else "column"
+    shown = [each for each in names if each != BASKET]
+    known = f"The columns are: {listed(shown, 12)}." if shown else "Give its position, from 0."
+    raise InputError(f"{option(**{name: wanted})}: there is no such {what}. {known}")
 
 
 def kept_apart(names: Sequence[Name]) -> list[Name]:
     """Number the later uses of a name: `pain`, `pain (2)`."""
-    taken, uses, distinct = set(names), Counter[Name](), []
+    taken = set(names)
+    uses = Counter[Name]()
+    distinct = []
     for name in names:
         uses[name] += 1
         unique = name

@@ -1,12 +1,56 @@
 """How to read a table. Every option is needed only where the file leaves room for doubt."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError, option
+from .cells import code_of, text_of
 
 KINDS = ("discrete", "measurements", "relation", "any")
 LAYOUTS = ("wide", "baskets", "items", "long")
 MISSING = ("error", "drop", "mean", "keep")
+NONE = "none"
+_NAMED_MARKS = {"space": " ", "tab": "\t", "\\t": "\t"}
+
+
+class Skipping(NamedTuple):
+    """The rows that the user passes over, and the guesses that this switches off."""
+
+    spans: tuple[tuple[int, float], ...] = ()  # From and to, inclusive, counted from 1
+    finds_titles: bool = True
+    finds_footers: bool = True
+
+    @classmethod
+    def parse(cls, given: Any) -> "Skipping":
+        """Read `3` (the first three), `"2:2,40:"`, a list of row numbers, or "none"."""
+        if given is None:
+            return cls()
+        if given == NONE:
+            return cls(finds_titles=False, finds_footers=False)
+        if not isinstance(given, str | Integral):
+            given = ",".join(f"{row}:{row}" for row in given)
+        spans: list[tuple[int, float]] = []
+        finds_titles = True
+        for part in filter(None, str(given).replace(" ", "").split(",")):
+            if part.isdecimal():
+                spans.append((1, int(part)))
+                finds_titles = False
+            elif span := re.fullmatch(r"(\d+):(\d*)", part):
+                spans.append((int(span[1]), int(span[2]) if span[2] else math.inf))
+            else:
+                raise InputError(
+                    f"{option(skip_rows=...)} takes a number of rows at the top, or ranges such as "
+                    f"2:2 and 40:, or none; not {given}."
+                )
+        return cls(tuple(spans), finds_titles)
+
+    def covers(self, row: int) -> bool:
+        """Tell whether a row is passed over."""
+        return any(first <= row <= last for first, last in self.spans)
 
 
 @dataclass(frozen=True)
@@ -20,13 +64,21 @@ class Options:
     id: str | None = None
     group: str | None = None
     finds_group: bool = True
+    amount: str | None = None
     columns: Sequence[str] = ()
     ignore: Sequence[str] = ()
     sheet: str | int | None = None
     encoding: str | None = None
+    delimiter: str | None = None
+    skipping: Skipping = Skipping()  # noqa: RUF009 (it is a tuple)
     header: bool | None = None
     decimal: str | None = None
     transpose: bool = False
+    na: frozenset[str] | None = None
+    yes: frozenset[str] | None = None
+    finds_presence: bool = True  # False where it is given elsewhere, or does not matter
+    takes_arrays_whole: bool = False  # Then a continuous column is an error, and not left out.
+    separator: str | None = None
     synonyms: Any = None
     raw_items: bool = False
     bins: int | None = None
@@ -36,7 +88,8 @@ class Options:
     @property
     def set_aside(self) -> list[str]:
         """The columns that are named for some purpose other than being variables."""
-        return [*filter(None, [self.id, self.group]), *self.labels, *self.ignore]
+        named = [self.id, self.group, self.amount, *self.labels, *self.ignore]
+        return [name for name in named if name not in (None, NONE)]
 
     @property
     def may_be_discrete(self) -> bool:
@@ -47,10 +100,35 @@ class Options:
     def may_be_baskets(self) -> bool:
         """Whether the options leave it open that each row lists its items."""
         is_table = self.layout not in (None, "baskets") or self.items or self.columns
-        return self.may_be_discrete and not is_table
+        return self.may_be_discrete and (self.layout == "baskets" or not is_table)
 
     @property
     def takes_all(self) -> bool:
         """Whether a matrix of grades would come through unchanged."""
-        changes = self.layout not in (None, "wide") or self.synonyms or self.binarize is not None
-        return not (changes or self.items or self.columns or self.set_aside)
+        recodes = self.synonyms or self.binarize is not None or self.na or self.yes
+        selects = self.items or self.columns or self.set_aside or self.skipping.spans
+        return self.layout in (None, "wide") and not (recodes or selects)
+
+
+def several(names: Any) -> list[str]:
+    """Take one name or position, or a sequence of them."""
+    if names is None:
+        return []
+    return [str(names)] if isinstance(names, str | Integral) else [str(name) for name in names]
+
+
+def codes(given: Any) -> frozenset[str] | None:
+    """Take one code, several, several with commas, or "none"."""
+    if given is None:
+        return None
+    listed = given if isinstance(given, list | tuple | set | frozenset) else [given]
+    texts = [text_of(code) for code in listed]
+    if texts == [NONE]:
+        return frozenset()
+    parts = [part.strip() for text in texts for part in text.split(",")]
+    return frozenset(map(code_of, [*texts, *parts]))
+
+
+def mark(given: str | None) -> str | None:
+    """Take a separator, which may be named because it is hard to type."""
+    return _NAMED_MARKS.get(given, given) if given else None

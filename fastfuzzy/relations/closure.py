@@ -13,7 +13,7 @@ from ..core.arrays import Array, frozen, slices
 from ..core.errors import one_of
 from ..core.progress import Progress
 from ..core.work import Work
-from ..reading.api import named_like
+from ..inputs.frames import named_like
 from .composition import composed
 from .degrees import as_square, asymmetry, new_matrix
 from .operators import CLOSURE_METHODS
@@ -29,7 +29,8 @@ def transitive_closure(
     `R ← R ∪ R∘R` as the textbooks do.
     """
     one_of("method", method, CLOSURE_METHODS)
-    square, names = as_square(relation)
+    taken = as_square(relation)
+    square = taken.values
     with Work(n_jobs, progress) as work:
         if method == "squaring":
             closure = deque(squarings(square, work), maxlen=1)[0]
@@ -41,7 +42,7 @@ def transitive_closure(
             closure = tree.closure(diagonal, work)
         else:
             closure = _directed_closure(square, work)
-    return named_like(relation, closure, *names)
+    return named_like(relation, closure, *taken.names)
 
 
 def squarings(relation: Array, work: Work) -> Iterator[Array]:

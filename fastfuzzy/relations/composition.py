@@ -12,7 +12,7 @@ from ..core.errors import InputError, one_of, whole
 from ..core.progress import Progress
 from ..core.tiles import sweep, sweep_seconds
 from ..core.work import Work
-from ..reading.api import named_like
+from ..inputs.frames import named_like
 from .degrees import as_square, asymmetry, named_degrees, new_matrix
 from .operators import RELATION_OPERATORS
 
@@ -68,13 +68,15 @@ def power(
 ) -> Any:
     """Compose a square relation with itself; the power 0 is the identity."""
     one_of("operator", operator, RELATION_OPERATORS)
-    (base, names), exponent = as_square(relation), whole("The exponent", exponent, 0)
+    taken = as_square(relation)
+    base = taken.values
+    exponent = whole("The exponent", exponent, 0)
     result = base.copy() if exponent else np.eye(len(base), dtype=base.dtype)
     with Work(n_jobs, progress) as work:
         for bit in f"{exponent:b}"[1:]:
             result = composed(result, result, operator, work)
             result = composed(result, base, operator, work) if bit == "1" else result
-    return named_like(relation, result, *names)
+    return named_like(relation, result, *taken.names)
 
 
 def composed(left: Array, right: Array, operator: str, work: Work) -> Array:

@@ -11,8 +11,10 @@ from ..core.arrays import Array, frozen, is_sparse, require_memory, slices
 from ..core.errors import InputError
 from ..core.table import Name, Table
 from ..core.work import Work
-from ..reading.api import as_measurements
-from ..reading.frames import frame_rows, is_frame
+from ..inputs.alignment import names_or_none, order
+from ..inputs.api import as_measurements
+from ..inputs.arrays import unmasked
+from ..inputs.frames import frame_rows, is_frame, is_pandas
 
 
 def tolerance(degrees: Array) -> float:
@@ -25,23 +27,29 @@ class Degrees(NamedTuple):
 
     values: Array
     names: tuple[Sequence[Name], ...] = ()
+    is_indexed: bool = False  # Whether even names that only count are to be matched
+
+    def keys(self, axis: int) -> Sequence[Name] | None:
+        """Give the names that one axis is matched by, if it has any."""
+        if not self.names:
+            return None
+        return self.names[axis] if self.is_indexed else names_or_none(self.names[axis])
 
     def in_order(self, axis: int, other: "Degrees", their_axis: int) -> "Degrees":
-        """Put one axis in the order of another's, if both have the same names."""
-        if not self.names or not other.names:
-            return self
-        own, order = list(self.names[axis]), list(other.names[their_axis])
-        places = {name: k for k, name in enumerate(own)}
-        if own == order or not len(places) == len(own) == len(order) or places.keys() != set(order):
+        """Put one axis in the order of another's, if both have names."""
+        places = order(self.keys(axis), other.keys(their_axis), "The elements")
+        if places is None:
             return self
         names = list(self.names)
-        names[axis] = order
-        return Degrees(self.values.take([places[name] for name in order], axis), tuple(names))
+        names[axis] = other.names[their_axis]
+        return Degrees(self.values.take(places, axis), tuple(names), self.is_indexed)
 
 
 def named_degrees(data: Any, name: str = "The relation") -> Degrees:
     """Take float32 or float64 values in [0, 1], with no -0.0, so that they order as their bits."""
     names: tuple[Sequence[Name], ...] = ()
+    is_indexed = is_pandas(data)
+    data = unmasked(data)
     if is_sparse(data):
         require_memory(8 * np.prod(data.shape, dtype=float), name, "Relations are dense matrices.")
         data = data.toarray()
@@ -60,14 +68,14 @@ def named_degrees(data: Any, name: str = "The relation") -> Degrees:
         raise InputError(f"{name} must be numbers from 0 to 1, in rows of equal length.") from None
     bits = f"u{values.itemsize}"  # As unsigned bits, NaN and all negative numbers exceed 1.
     if values.view(bits).max(initial=0) <= np.ones((), dtype).view(bits):
-        return Degrees(values, names)
+        return Degrees(values, names, is_indexed)
     outside = ~((values >= -tolerance(values)) & (values <= 1 + tolerance(values)))
     if outside.any():
         at = tuple(map(int, np.unravel_index(outside.argmax(), values.shape)))
         where = f"row {names[0][at[0]]}, column {names[1][at[1]]}" if names[1:] else list(at)
         found = "a missing value (NaN)" if np.isnan(values[at]) else f"{values[at]:g}"
         raise InputError(f"{name} has {found} at {where}. Degrees must lie from 0 to 1.")
-    return Degrees(np.asarray(np.abs(np.clip(values, 0, 1))), names)
+    return Degrees(np.asarray(np.abs(np.clip(values, 0, 1))), names, is_indexed)
 
 
 def _column_names(table: Table) -> Sequence[Name]:
@@ -100,7 +108,10 @@ def as_square(data: Any) -> Degrees:
     shape = relation.values.shape
     if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
         raise InputError(f"The relation must be a square matrix, but its shape is {shape}.")
-    return relation.in_order(1, relation, 0)
+    is_same_set = relation.names and {*map(str, relation.names[0])} == {
+        *map(str, relation.names[1])
+    }
+    return relation.in_order(1, relation, 0) if is_same_set else relation
 
 
 def alike(operands: Sequence[Any], what: str) -> list[Array]:

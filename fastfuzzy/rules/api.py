@@ -17,7 +17,7 @@ from ..core.table import Name, Table
 from ..core.work import Work
 from ..counting.columns import Columns
 from ..counting.encoding import encode
-from ..reading.api import as_discrete
+from ..inputs.api import as_discrete
 from ..writing.result import Result
 from .lattice import Lattice, frequent_levels
 
@@ -189,7 +189,8 @@ def association_rules(
     """
     shares = _share("min_support", min_support), _share("min_confidence", min_confidence)
     length = None if max_length is None else whole("max_length", max_length, 1)
-    table, limit = as_discrete(data), whole("max_rules", max_rules, 1)
+    table = as_discrete(data, finds_presence=present_from is None)
+    limit = whole("max_rules", max_rules, 1)
     with Work(n_jobs, progress) as work:
         return mine_rules(table, encode(table, work, present_from), *shares, length, limit, work)
 

@@ -1,0 +1,70 @@
+"""The remedies for missing cells among measurements."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array, is_dask
+from .errors import InputError, listed, option
+from .report import Text, counted
+from .table import Table
+
+
+def without_missing(table: Table, remedy: str, lines: Sequence[int] | Array | None = None) -> Table:
+    """Refuse missing cells, or drop their rows, or fill them with the column's mean.
+
+    `lines` says where each row stood in its file. Dask arrays stay Dask arrays.
+    """
+    values = table.values
+    with np.errstate(over="ignore", invalid="ignore"):
+        if np.isfinite(values.sum()) or np.isfinite(values).all():
+            return table
+    if np.isinf(values).any():
+        raise InputError(
+            f"There is an infinite value in {_places(table, np.isinf(values), lines)}. Leave the "
+            f"column out with {option(ignore=...)}, or count it as missing with {option(na='inf')}."
+        )
+    if remedy == "keep":
+        return table
+    missing = np.isnan(values)
+    n_cells = int(missing.sum())
+    is_complete = np.asarray(~missing.any(axis=1))
+    is_hopeless = not is_complete.any() if remedy == "drop" else missing.all(axis=0).any()
+    if remedy == "error" or is_hopeless:
+        raise InputError(
+            f"{counted(n_cells, 'cell is', 'cells are')} missing (NaN): "
+            f"{_places(table, missing, lines)}. Use {option(missing='drop')} to leave out those "
+            f"rows ({is_complete.sum():,} would remain), {option(missing='mean')} to fill in each "
+            f"column's mean, or {option(ignore=...)} to leave out a column."
+        )
+    if remedy == "mean":
+        note = Text(
+            f"Filled {counted(n_cells, 'missing cell')} with the column's mean.",
+            f"{n_cells:,} 个缺失值已用列均值填补。",
+        )
+        means = np.asarray(np.nanmean(values, axis=0))
+        return replace(table, values=np.where(missing, means, values), notes=(*table.notes, note))
+
+    kept = np.flatnonzero(is_complete)
+    n_dropped = len(is_complete) - len(kept)
+    note = Text(
+        f"Dropped {counted(n_dropped, 'row')} with missing cells.",
+        f"已删去 {n_dropped:,} 个含缺失值的行。",
+    )
+    rows = [table.rows[k] for k in kept.tolist()]
+    values = values[is_complete]
+    if is_dask(values) and np.isnan(values.shape[0]):
+        values.compute_chunk_sizes()
+    return replace(table, values=values, rows=rows, kept=is_complete, notes=(*table.notes, note))
+
+
+def _places(table: Table, marked: Any, lines: Sequence[int] | Array | None) -> str:
+    rows = np.flatnonzero(np.asarray(marked.any(axis=1)))[:5]
+    places = (
+        f"row {row if lines is None else lines[row]}, column {table.columns[column]}"
+        for row in rows.tolist()
+        for column in np.flatnonzero(np.asarray(marked[row])).tolist()
+    )
+    return listed(places, 4, "; ")

@@ -1,0 +1,1 @@
+"""Data in memory as a `Table`. Nothing here opens a file."""

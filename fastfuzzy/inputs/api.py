@@ -1,0 +1,132 @@
+"""The conversions with which every analysis takes its input."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.arrays import is_dask, require_memory
+from ..core.errors import InputError, QuestionError, blamed, in_shell, one_of
+from ..core.missing import without_missing
+from ..core.table import Table
+from ..reading.account import with_account
+from ..reading.building.tables import Reading
+from ..reading.formats.content import Opened
+from ..reading.label_files import LabelFile, read_label_file
+from ..reading.options import MISSING, Options
+from .arrays import is_numeric_array, matrix_table, unmasked
+from .contents import read_content
+from .frames import is_frame
+from .labels import with_groups, with_label_file, with_labels
+
+
+class LabelSource(NamedTuple):
+    """Where labels are: in `columns` of the data or of a `file`, or already in `values`."""
+
+    columns: tuple[str, ...] = ()
+    file: Path | None = None
+    values: Any = None
+
+    @classmethod
+    def beside(cls, labels: Any, data: Any) -> "LabelSource":
+        """Sort out the labels of data in memory, where a string is a column and a path a file."""
+        names = [labels] if isinstance(labels, str | int | PathLike) else labels
+        if not isinstance(names, list | tuple) or not names:
+            return cls(values=labels)
+        if isinstance(names[0], PathLike):
+            return cls(tuple(map(str, names[1:])), Path(names[0]))
+        if names is labels and not _are_columns(names, data):
+            return cls(values=labels)
+        return cls(tuple(map(str, names)))
+
+
+def _are_columns(names: Any, data: Any) -> bool:
+    known = getattr(data, "column_names", getattr(data, "columns", ())) if is_frame(data) else ()
+    are_texts = all(isinstance(name, str) for name in names)
+    return are_texts and len(set(names)) == len(names) and set(names) <= set(map(str, known))
+
+
+def table_of(
+    opened: Opened, options: Options, labels: LabelSource, groups: Any, path: Path | None = None
+) -> Table:
+    """Read some content, with its labels and groups wherever they are, and say what was read."""
+    is_column = isinstance(groups, str | int) and not isinstance(groups, bool)
+    options = replace(
+        options,
+        labels=() if labels.file else labels.columns,
+        group=str(groups) if is_column else None,
+        finds_group=groups is None,
+    )
+    reading = read_content(opened.content, options, opened.first_row)
+    reading = reading._replace(table=_with_labels(reading, labels))
+    if groups is False:
+        reading = reading._replace(table=replace(reading.table, groups=None))
+    elif groups is not None and not is_column:
+        reading = reading._replace(table=with_groups(reading, groups))
+    if isinstance(opened.content, Table):
+        return reading.table
+    return with_account(reading, options, path, opened)
+
+
+def _with_labels(reading: Reading, labels: LabelSource) -> Table:
+    if labels.file is None:
+        return reading.table if labels.values is None else with_labels(reading, labels.values)
+    with blamed(labels.file):
+        found = read_label_file(labels.file, labels.columns, reading)
+        if isinstance(found, LabelFile):
+            return with_label_file(reading, found)
+        return with_labels(reading, found)
+
+
+def _taken(data: Any, options: Options, labels: Any = None, groups: Any = None) -> Table:
+    if isinstance(data, str | PathLike):
+        raise InputError(f"This takes data, not a path. Pass fastfuzzy.read({str(data)!r}).")
+    try:
+        return table_of(
+            Opened(data, first_row=0), options, LabelSource.beside(labels, data), groups
+        )
+    except QuestionError as question:
+        if not in_shell.get():
+            question.args = (
+                f"{question} Give that to fastfuzzy.read(data, …), and pass its table.",
+            )
+        raise
+
+
+def as_discrete(
+    data: Any,
+    *,
+    labels: Any = None,
+    groups: Any = None,
+    finds_presence: bool = True,
+    kind: str = "discrete",
+) -> Table:
+    """Take discrete data. An array is taken whole: its cells are checked as they are packed.
+
+    Without `finds_presence`, it does not matter here which code means present.
+    """
+    options = Options(kind, finds_presence=finds_presence, takes_arrays_whole=kind == "discrete")
+    if isinstance(data, Table) and labels is None and groups is None:
+        return data
+    return _taken(data, options, labels, groups)
+
+
+def as_measurements(data: Any, missing: str = "error", kind: str = "measurements") -> Table:
+    """Take real numbers, as float32 if they come so and else as float64."""
+    one_of("remedy for missing cells", missing, MISSING)
+    if isinstance(data, list | tuple):
+        data = np.asarray(data) if np.ndim(data[:1]) == 1 else matrix_table(data).values
+    if not (isinstance(data, Table | str | PathLike) or is_frame(data) or np.ndim(data) != 1):
+        data = unmasked(data)[:, None]
+    if is_numeric_array(data):
+        data = matrix_table(data)
+    table = data if isinstance(data, Table) else _taken(data, Options(kind, missing="keep"))
+    if not is_dask(table.values):
+        size = 8 * np.prod(table.shape, dtype=float) * (not isinstance(table.values, np.ndarray))
+        require_memory(size, "The table as real numbers", "Use fewer rows or columns.")
+        values = table.to_numpy()
+        dtype = np.float32 if values.dtype.str[1:] == "f4" else np.float64
+        table = replace(table, values=values.astype(dtype, copy=False))
+    return without_missing(table, missing)

@@ -1,0 +1,201 @@
+"""The spreadsheets of an evaluation: factors by grades, and weights."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core.errors import InputError, listed
+from ..core.form import Form
+from ..core.report import Text, counted, sentences
+from ..core.table import Name
+from ..reading.cells import amount_of, code_of, same_name
+from ..reading.formats.content import Opened, Rows
+from ..reading.grid import Cells, Grid
+from ..reading.headings import suggests
+from ..reading.options import Options
+from ..reading.planning.head import head_of, without_titles
+from ..reading.planning.outline import table_grid, transposed
+from .arrays import array_grid, matrix_table
+from .frames import frame_grid, is_frame
+
+_KEYS = {
+    "factor": "factor|indicator|criterion|(评价|二级)?(因素|指标|因子)|项目",
+    "group": "group|parent|上级(因素|指标)?|一级(因素|指标)|分组",
+    "weight": "(weights?|w|(二级)?权[重值数][aw]?)([(\\[].*)?",
+    "group weight": "(group|parent)[_-]?weight|(一级|上级|分组)权重",
+    "object": "object|(评价)?对象",
+    "unit": "units?|单位",
+    "total": "total|sum|n|合计|总计|总和|总人数",
+}
+_SCORE_ROW = re.compile("(?i)scores?|分值")
+
+
+class _Parts(NamedTuple):
+    """A form's columns: those with a set meaning, the rows' names, and the rest."""
+
+    grid: Grid
+    keyed: dict[str, Cells]
+    names: Sequence[Name]
+    others: list[Cells]
+    left_out: list[Name]
+
+    def texts(self, key: str, *, filled_down: bool = False) -> list[str]:
+        texts = self.keyed[key].texts() if key in self.keyed else [""] * len(self.names)
+        for k in range(1, len(texts) * filled_down):  # As under a merged cell
+            texts[k] = texts[k] or texts[k - 1]
+        return texts
+
+    def amounts(self, cells: Cells) -> list[float]:
+        amounts = []
+        for row, text in enumerate(cells.texts()):
+            if (amount := amount_of(text)) is None:
+                is_date = re.match(r"\d{4}-\d\d-\d\d", text)
+                cause = " Excel makes a date of 1/3, unless it is typed as =1/3." if is_date else ""
+                raise InputError(f"In {self.grid.where(cells, row)}, '{text}' is no number.{cause}")
+            amounts.append(amount)
+        return amounts
+
+
+def form_of(opened: Opened, options: Options, path: Path | None = None) -> Form:
+    """Take a table of factors by grades."""
+    parts = _parts(opened, options)
+    form = _form(parts, options.na or frozenset())
+    name = f" {path.name}" if path else ""
+    n_factors = len({*form.factors})
+    n_grades = len(form.grades)
+    note = Text(
+        f"Read{name}: {counted(n_factors, 'factor')} × {n_grades} grades ({listed(form.grades)})"
+        f"{', with scores' * bool(form.scores)}.",
+        f"已读入{name}：{n_factors} 个因素 × {n_grades} 个等级。",
+    )
+    left_out = Text(f"Left out {listed(parts.left_out)}.", f"未纳入：{listed(parts.left_out)}。")
+    skipped = [choice.reading for choice in parts.grid.choices if choice.is_noted]
+    return replace(form, notes=(sentences(note, left_out if parts.left_out else None, *skipped),))
+
+
+def weights_of(opened: Opened) -> tuple[Sequence[Name] | None, list[list[float]]]:
+    """Take a list of weights, or a matrix of pairwise comparisons, with any names that it has."""
+    parts = _parts(opened, Options())
+    names = parts.names
+    columns = parts.others
+    if "weight" in parts.keyed:
+        columns = [parts.keyed["weight"]]
+    elif isinstance(names, range) and len(columns) > 1:
+        names = [cells.name for cells in columns]
+    elif {cells.name for cells in columns} == set(names):
+        columns.sort(key=lambda cells: names.index(cells.name))
+    by_column = [parts.amounts(cells) for cells in columns]
+    is_named = all(isinstance(name, str) and amount_of(name) is None for name in names)
+    return names if is_named else None, [list(row) for row in zip(*by_column, strict=True)]
+
+
+def _key_of(name: Name) -> str | None:
+    return next((key for key, p in _KEYS.items() if re.fullmatch(p, same_name(str(name)))), None)
+
+
+def _grid(opened: Opened, options: Options) -> Grid:
+    content = opened.content
+    if isinstance(content, Rows):
+        content = transposed(content, options) if options.transpose else content
+        first = without_titles(head_of(content), content, options)[0].cells
+        has_key = options.header is None and any(map(_key_of, first))
+        return table_grid(content, replace(options, header=True) if has_key else options)
+    if isinstance(content, Grid):
+        return content
+    if is_frame(content):
+        return frame_grid(content)
+    return array_grid(matrix_table(content, opened.first_row), has_blanks=False)
+
+
+def _holds_names(cells: Cells) -> bool:
+    """Tell names from numbers, and from limits such as `≤2` and `6-9`."""
+    texts = cells.texts()
+    return 2 * sum(amount_of(t) is None and not re.match(r"\W*\d", t) for t in texts) > len(texts)
+
+
+def _parts(opened: Opened, options: Options) -> _Parts:
+    grid = _grid(opened, options)
+    ignored = grid.find(options.ignore, "ignore")
+    columns = [cells for k, cells in enumerate(grid.columns) if k not in ignored]
+    columns = [c for c in columns if c.n_blank < len(c) or not suggests(c.name, "none")]
+    # In a matrix of comparisons the columns are the factors, whatever they are called.
+    factors = set(columns[0].texts()) if columns else set()
+    keys = {cells.name: None if cells.name in factors else _key_of(cells.name) for cells in columns}
+    keyed = {key: cells for cells in columns if (key := keys[cells.name])}
+    if options.id:
+        keyed["factor"] = grid.columns[grid.find([options.id], "id")[0]]
+    unkeyed = [cells for cells in columns if not keys[cells.name]]
+    ids = [cells for cells in unkeyed if suggests(cells.name, "id", "name", "none")]
+    worded = [cells for cells in unkeyed[: len(ids) + 1] if _holds_names(cells)]
+    naming = keyed.get("factor") or next(iter(worded + ids), None)
+    others = [cells for cells in unkeyed if cells is not naming and cells not in ids]
+    remarks = [cells for cells in others if suggests(cells.name, "remark") or _holds_text(cells)]
+    others = [cells for cells in others if cells not in remarks]
+    others = [grid.columns[k] for k in grid.find(options.columns, "columns")] or others
+    if all(isinstance(cells.name, int) for cells in others):
+        for k, cells in enumerate(others, opened.first_row):
+            cells.name = k
+    names = naming.texts() if naming else grid.row_names
+    return _Parts(
+        grid, keyed, names, others, [cells.name for cells in remarks if cells not in others]
+    )
+
+
+def _holds_text(cells: Cells) -> bool:
+    """Tell a column that has words, and no figure at all."""
+    words = [word for word in cells.sample if amount_of(word) is None]
+    return bool(words) and not any(re.search(r"\d", word) for word in cells.sample)
+
+
+def _form(parts: _Parts, missing: frozenset[str]) -> Form:
+    if len(parts.others) < 2:
+        raise InputError("It needs a row for each factor, and a column for each of several grades.")
+    names = parts.names
+    columns = [
+        ["" if code_of(t) in missing else t for t in cells.texts()] for cells in parts.others
+    ]
+    rows = list(zip(*columns, strict=True))
+    # Unless groups have rows of their own, a blank group continues the one above.
+    parents = parts.texts("group", filled_down=not set(parts.texts("group")) & set(names))
+    score_rows = [k for k, name in enumerate(names) if _SCORE_ROW.fullmatch(str(name))]
+    groups: dict[Name, list[Name]] = {}
+    for k, (name, parent) in enumerate(zip(names, parents, strict=True)):
+        if parent and k not in score_rows and name not in groups.setdefault(parent, []):
+            groups[parent].append(name)
+    kept = [
+        k
+        for k, name in enumerate(names)
+        if k not in score_rows and (any(rows[k]) or name not in groups)
+    ]
+    objects = parts.texts("object", filled_down=True)
+    return Form(
+        factors=[names[k] for k in kept],
+        grades=[cells.name for cells in parts.others],
+        cells=[rows[k] for k in kept],
+        objects=[objects[k] for k in kept] if "object" in parts.keyed else None,
+        weights=_weights(parts, parents),
+        groups=groups,
+        scores=_scores(rows[score_rows[0]]) if score_rows else None,
+    )
+
+
+def _weights(parts: _Parts, parents: Sequence[Name]) -> dict[Name, float]:
+    weights: dict[Name, float] = {}
+    for key, owners in ("group weight", parents), ("weight", parts.names):
+        amounts = parts.amounts(parts.keyed[key]) if key in parts.keyed else []
+        for name, weight in zip(owners, amounts, strict=False):
+            if not math.isnan(weight) and weights.setdefault(name, weight) != weight:
+                raise InputError(
+                    f"{name} has two weights. Give each factor and group its own name."
+                )
+    return weights
+
+
+def _scores(texts: Sequence[str]) -> list[float]:
+    scores = [x for x in map(amount_of, texts) if x is not None and not math.isnan(x)]
+    if len(scores) < len(texts):
+        raise InputError("The row of scores needs a number under every grade.")
+    return scores

@@ -1,0 +1,110 @@
+"""Pandas, polars and Arrow tables as grids."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array, is_instance
+from ..core.table import Name
+from ..reading.cells import text_of
+from ..reading.formats.arrow import arrow_cells
+from ..reading.formats.content import Rows
+from ..reading.grid import Cells, Grid, kept_apart
+from ..reading.headings import suggests
+from ..reading.options import Options
+from ..reading.planning.baskets import basket_grid
+from ..reading.planning.roles import holds_flags
+
+
+def is_pandas(data: object) -> bool:
+    """Tell a pandas frame or series."""
+    return is_instance(data, "pandas", "DataFrame") or is_instance(data, "pandas", "Series")
+
+
+def is_frame(data: object) -> bool:
+    """Tell a table or column of pandas, polars or Arrow."""
+    others = ("polars", "DataFrame"), ("polars", "Series"), ("pyarrow", "Table")
+    return is_pandas(data) or any(is_instance(data, module, name) for module, name in others)
+
+
+def plain_names(names: Sequence[Any]) -> list[Name]:
+    """Make names that are each a string or a whole number."""
+    return [name if type(name) is int else _name_text(name) for name in names]
+
+
+def _name_text(name: Any) -> str:
+    return " ".join(map(text_of, name)).strip() if isinstance(name, tuple) else text_of(name)
+
+
+def frame_rows(frame: Any) -> Sequence[Name]:
+    """Give a pandas frame's index as names, and numbers for any other."""
+    if is_pandas(frame) and hasattr(frame.index, "step"):
+        return range(frame.index.start, frame.index.stop, frame.index.step)
+    return plain_names(frame.index.tolist()) if is_pandas(frame) else range(len(frame))
+
+
+def frame_grid(frame: Any) -> Grid:
+    """Take a frame's columns as they are typed."""
+    frame = frame.to_frame() if hasattr(frame, "to_frame") and len(frame.shape) == 1 else frame
+    if is_pandas(frame):
+        names = kept_apart(plain_names(frame.columns.tolist()))
+        columns = list(map(_from_pandas, names, (series for _, series in frame.items())))
+    else:
+        table = frame if is_instance(frame, "pyarrow", "Table") else frame.to_arrow()
+        columns = list(map(arrow_cells, kept_apart(plain_names(table.column_names)), table.columns))
+    return Grid(columns, range(len(frame)), frame_rows(frame), is_typed=True)
+
+
+def _from_pandas(name: Name, series: Any) -> Cells:
+    if series.dtype.kind in "biuf":
+        if isinstance(series.dtype, np.dtype) and series.dtype.kind != "f":
+            return Cells(name, series.to_numpy())
+        blanks = series.isna().to_numpy()
+        if blanks.any():
+            return Cells(name, series.to_numpy(float, na_value=np.nan), None, blanks)
+        return Cells(name, series.to_numpy(getattr(series.dtype, "numpy_dtype", None)))
+    if getattr(series.dtype, "storage", None) == "pyarrow":
+        return arrow_cells(name, series.array.__arrow_array__())
+    try:
+        codes, distinct = series.array.factorize(use_na_sentinel=False)
+    except TypeError:  # Lists cannot be hashed.
+        return Cells.of(name, series.to_numpy(object, na_value=None))
+    return Cells.coded(name, codes, [text_of(cell) for cell in distinct.tolist()])
+
+
+def as_rows(grid: Grid) -> Rows:
+    """Write a grid out again, header first."""
+    return Rows([grid.names(), *zip(*(cells.texts() for cells in grid.columns), strict=True)])
+
+
+def with_baskets(grid: Grid, options: Options) -> Grid:
+    """Gather the columns of a typed table into one, if each of its rows lists items."""
+    listing = [cells for cells in grid.columns[1:] if not suggests(cells.name, "amount")]
+    is_text = all(cells.words is not None or cells.n_blank == len(cells) for cells in listing)
+    may_list = bool(listing) and is_text and not all(map(holds_flags, listing))
+    if not (options.may_be_baskets and (may_list or options.layout == "baskets")):
+        return grid
+    options = replace(options, header=True, skipping=options.skipping._replace(finds_titles=False))
+    if len(grid) > 200 and basket_grid(as_rows(grid.take(slice(200))), options) is None:
+        return grid
+    baskets = basket_grid(as_rows(grid), options)
+    if baskets is None:
+        return grid
+    kept = grid.take(np.asarray(baskets.lines) - 2)
+    return replace(
+        kept, columns=baskets.columns, places=baskets.places, choices=baskets.choices[-1:]
+    )
+
+
+def named_like(data: Any, values: Array, *names: Sequence[Name]) -> Any:
+    """Name a vector or a matrix if the input was pandas'."""
+    return with_names(values, *names) if is_pandas(data) else values
+
+
+def with_names(values: Array, *names: Sequence[Name]) -> Any:
+    """Make a pandas series of a vector, or a frame of a matrix."""
+    import pandas as pd
+
+    return (pd.Series if values.ndim == 1 else pd.DataFrame)(values, *names, copy=False)

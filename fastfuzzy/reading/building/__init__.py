@@ -1,0 +1,1 @@
+"""A plan and its cells, to a `Table`. Nothing here guesses."""

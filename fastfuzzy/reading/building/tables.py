@@ -1,0 +1,146 @@
+"""A table, from a grid and its plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.errors import InputError, QuestionError, option
+from ...core.groups import Groups
+from ...core.missing import without_missing
+from ...core.table import Name, Table
+from ..cells import code_of, says_absent
+from ..grid import Cells, Grid, joined, numbered, sample_ids
+from ..items.indexing import Indexed, index_pieces, indicator, pooled
+from ..items.splitting import cut, names_of
+from ..items.synonyms import Synonyms, read_synonyms
+from ..options import Options
+from ..plan import Plan
+from ..values import numbers_of
+from .labels import by_row, column_labels, group_numbers
+from .variables import Recipe, StoredVariables
+
+_LISTED_NAMES = 1_000_000
+
+
+class Reading(NamedTuple):
+    """A table, with what it takes to describe it and to match labels to it."""
+
+    table: Table
+    grid: Grid | None = None
+    plan: Plan | None = None
+    samples: Array | None = None  # For a long table, the sample of each of the grid's rows
+
+
+def build(grid: Grid, plan: Plan, options: Options) -> Reading:
+    """Do what the plan says."""
+    samples = firsts = None
+    if plan.samples:
+        samples, firsts = _samples(grid, plan)
+    rows = _row_names(grid, plan, firsts)
+    if plan.layout == "measurements":
+        table = _measurements(grid, plan, rows)
+    elif plan.layout == "wide":
+        table = _wide(grid, plan, rows, read_synonyms(options.synonyms))
+    else:
+        items = _items(grid, plan, read_synonyms(options.synonyms))
+        lists = items.lists if samples is None else pooled([items.lists], samples)
+        table = Table(indicator(lists, len(items.names)), items.names, rows, merges=items.merges)
+
+    if plan.labels:
+        columns = [grid.columns[k] for k in plan.labels]
+        labels = column_labels(columns, plan.missing, is_typed=grid.is_typed)
+        table = replace(
+            table, labels=(labels if samples is None else labels.pooled(samples)).table()
+        )
+    if plan.groups:
+        groups = group_numbers(joined([grid.columns[k] for k in plan.groups]))
+        table = replace(table, groups=groups if firsts is None else numbered(groups[firsts])[0])
+    left_out = {grid.called(k): why for k, why in plan.left_out.items()}
+    table = replace(table, left_out=left_out, choices=plan.choices)
+    if plan.layout == "measurements":
+        table = without_missing(
+            table, "keep" if options.kind == "any" else options.missing, grid.lines
+        )
+    return Reading(table, grid, plan, samples)
+
+
+def _samples(grid: Grid, plan: Plan) -> tuple[Array, Array]:
+    first = grid.columns[plan.samples[0]]
+    if first.n_blank and first.is_blank()[0]:
+        line = grid.lines[0]
+        raise QuestionError(
+            f"In {grid.where(first, 0)}, the id is missing.",
+            {"To pass over that row": {"skip_rows": f"{line}:{line}"}},
+        )
+    return sample_ids(grid.columns, plan.samples).numbering
+
+
+def _row_names(grid: Grid, plan: Plan, firsts: Array | None) -> Sequence[Name]:
+    if not plan.names:
+        start = grid.row_names.start if isinstance(grid.row_names, range) else 0
+        return grid.row_names if firsts is None else range(start, start + len(firsts))
+    if firsts is None:
+        names = joined([grid.columns[k] for k in plan.names])
+    else:
+        names = sample_ids(grid.columns, plan.names).take(firsts)
+    return names.texts() if len(names) <= _LISTED_NAMES else _Names(names.take(slice(None)))
+
+
+class _Names(Sequence[str]):
+    """The names of very many rows, written out only as they are asked for."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return self._cells.take(index).texts()
+        return self._cells.text_at(index)
+
+
+def _measurements(grid: Grid, plan: Plan, rows: Sequence[Name]) -> Table:
+    sources = [grid.columns[k] for k in plan.variables]
+    is_single = all(cells.words is None and cells.values.dtype == np.float32 for cells in sources)
+    matrix = np.empty(
+        (len(sources), len(grid)), np.float32 if is_single and grid.is_typed else float
+    )
+    for column, cells, coding in zip(matrix, sources, plan.variables.values(), strict=True):
+        column[:] = numbers_of(cells, coding)
+    return Table(matrix.T, [cells.name for cells in sources], rows, is_measured=True)
+
+
+def _wide(grid: Grid, plan: Plan, rows: Sequence[Name], synonyms: Synonyms) -> Table:
+    recipe = Recipe(grid, plan.variables, synonyms)
+    values: Any
+    if grid.stored is None:
+        values = recipe.matrix((grid.columns[k] for k in plan.variables), len(grid))
+    else:
+        values = StoredVariables(recipe, grid.stored, len(grid))
+    return Table(values, recipe.names, rows, merges=recipe.merges)
+
+
+def _items(grid: Grid, plan: Plan, synonyms: Synonyms) -> Indexed:
+    """Give each row's items."""
+    columns = [grid.columns[k] for k in plan.items]
+    words = [word for cells in columns for word in cells.as_text[1]]
+    lists, pieces = cut(words, plan.splitting.separators)
+    meanings = [names_of(piece, plan.splitting) for piece in pieces]
+    if plan.missing:
+        meanings = [[name for name in own if code_of(name) not in plan.missing] for own in meanings]
+    items = index_pieces(lists, meanings, synonyms, is_exact=plan.splitting.is_raw)
+    if not items.names:
+        raise InputError(
+            f"The items' cells hold only doses, notes or blanks. Check {option(items=...)}."
+        )
+    lists = by_row(items.lists, columns)
+    if plan.amount is not None:
+        codes, amounts = grid.columns[plan.amount].as_text
+        is_there = ~np.array([says_absent(amount) for amount in amounts])[codes]
+        lists = Groups(lists.sizes * is_there, lists.members[is_there[lists.owners()]])
+    return items._replace(lists=lists)

@@ -1,0 +1,1 @@
+"""Bytes to cells, with nothing decided about what they mean."""

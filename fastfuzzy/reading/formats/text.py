@@ -1,0 +1,177 @@
+"""Text files: their encoding, their delimiter, and their rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from ...core.errors import InputError, option
+from ..cells import MISSING_WORDS, number_of
+from ..grid import Cells
+from ..options import Options
+from .arrow import arrow_cells, coded_cells, holds_numbers
+
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
+_DELIMITERS = "\t;,|，"
+_MATLAB_MATRIX = re.compile(
+    r"\s*(?:\w+ *= *)?\[([-+/\d\s.,;eE]+)\];?\s*"
+    r"|((?:[-+/\d.eE]+ [-+/\d .eE]+;\n)++[-+/\d .eE;]*\s*)"
+)
+_SAMPLE_LINES = 100
+LARGE = 200_000  # Characters; from here on, Arrow makes numbers of the columns that look so.
+
+
+def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
+    """Give the text, and the name of its encoding."""
+    if encoding:
+        try:
+            return raw.decode(encoding).removeprefix("\ufeff"), encoding
+        except (LookupError, UnicodeError) as error:
+            raise InputError(
+                f"It cannot be read with {option(encoding=encoding)}: {error}."
+            ) from None
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=1)
+    # They come best first; but bytes are not valid UTF-8 by accident.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if match is None or "\0" in str(match):
+        raise InputError(
+            "It is not text in UTF-8, UTF-16, GBK or Windows-1252. If it is text, name its "
+            f"encoding, such as {option(encoding='big5')} for traditional Chinese."
+        )
+    return str(match).removeprefix("\ufeff"), _ENCODINGS[match.encoding]
+
+
+class TextRows:
+    """The rows of delimited text, parsed when they are asked for."""
+
+    def __init__(self, text: str, options: Options) -> None:
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if options.skipping.spans:
+            lines = enumerate(text.split("\n"), 1)
+            text = "\n".join("" if options.skipping.covers(k) else line for k, line in lines)
+        if text.startswith("```"):
+            text = re.sub(r"(?m)^```.*$", "", text)
+        if pasted := _MATLAB_MATRIX.fullmatch(text if len(text) < LARGE else ""):
+            text = re.sub(r";[ \t]*\n?", "\n", pasted[1] or pasted[2])
+        delimiter = options.delimiter
+        if hint := re.match(r'"?sep=(.)"?\n', text):
+            delimiter = delimiter or hint[1]
+            text = text[hint.end() - 1 :]
+        self.delimiter = delimiter or _delimiter(text, options.separator)
+        if self.delimiter == " " and '"' not in text:
+            text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
+        self.text = text
+
+    def __iter__(self) -> Iterator[list[str]]:
+        reader = self._reader()
+        start = 1
+        for row in reader:
+            if reader.line_num > start and self.text.count('"') % 2:
+                raise InputError(f'Row {start} opens a quotation mark (") that is never closed.')
+            start = reader.line_num + 1
+            yield row
+
+    def _reader(self) -> Any:
+        csv.field_size_limit(2**31 - 1)
+        return csv.reader(_lines(self.text), delimiter=self.delimiter, skipinitialspace=True)
+
+    def columns(
+        self, skip: int, head: list[Sequence[str]], *, has_blanks: bool
+    ) -> list[Cells] | None:
+        """Parse the rows from `skip` on. Gives None unless they are a regular table.
+
+        `head` has the first cells of each column, and none for one that must stay text.
+        Without `has_blanks`, an empty cell need not be told from a missing one.
+        """
+        is_quoted = '"' in self.text
+        is_odd = is_quoted and (self.text.count('"') % 2 or f'{self.delimiter} "' in self.text)
+        if is_odd or not self.delimiter.isascii():
+            return None
+        reader = self._reader()
+        for _ in islice(reader, skip):
+            pass
+        if len(self.text) >= LARGE:
+            kinds = [_number_type(cells) for cells in head]
+            has_empty = any("" in cells for cells, kind in zip(head, kinds, strict=True) if kind)
+            nulls = [""] if has_empty else list(MISSING_WORDS)
+            nulls = nulls if has_blanks else ["", *MISSING_WORDS]
+            if columns := self._parsed(reader.line_num, kinds, nulls, is_quoted):
+                return columns
+        return self._parsed(reader.line_num, [None] * len(head), [], is_quoted)
+
+    def _parsed(
+        self, skip: int, kinds: list[str | None], nulls: list[str], is_quoted: bool
+    ) -> list[Cells] | None:
+        import pyarrow as pa
+        from pyarrow import csv as arrow_csv
+
+        names = [str(k) for k in range(len(kinds))]
+        words = pa.dictionary(pa.int32(), pa.string())
+        # A block has some cost for each column, so wide tables get large blocks.
+        reading = arrow_csv.ReadOptions(
+            skip_rows=skip, column_names=names, block_size=max(2**22, len(kinds) << 13)
+        )
+        parsing = arrow_csv.ParseOptions(
+            delimiter=self.delimiter, newlines_in_values=is_quoted, ignore_empty_lines=False
+        )
+        converting = arrow_csv.ConvertOptions(
+            column_types={name: kind or words for name, kind in zip(names, kinds, strict=True)},
+            null_values=nulls,
+            check_utf8=False,
+        )
+        try:
+            table = arrow_csv.read_csv(
+                pa.py_buffer(self.text.encode()), reading, parsing, converting
+            )
+        except pa.ArrowInvalid:
+            return None
+        return [
+            arrow_cells(k, column, null_is_blank="" in nulls)
+            if holds_numbers(column.type)
+            else coded_cells(k, column)
+            for k, column in enumerate(table.columns)
+        ]
+
+
+def _number_type(cells: Sequence[str]) -> str | None:
+    """Choose a type in which a column's numbers can be parsed with nothing lost."""
+    texts = set(cells) - MISSING_WORDS - {""}
+    together = " ".join(texts)
+    if re.fullmatch(r"[0-9]( [0-9])*", together):
+        return "uint8"
+    if re.fullmatch(r"((0|-?[1-9][0-9]{0,14})( |$))+", together):
+        return "int64"
+    is_real = re.fullmatch(r"(-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[+-]?[0-9]+)?( |$))+", together)
+    return "float64" if is_real and 2 * len(texts) > len(cells) else None  # Codes repeat.
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Yield lines one by one, without the copy of a large text that StringIO would make."""
+    return (match[0] for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
+def _delimiter(text: str, separator: str | None) -> str:
+    """Choose the delimiter that cuts the most lines into equally many cells."""
+    lines = list(islice(filter(str.strip, _lines(text)), _SAMPLE_LINES))
+    lines = [re.sub(r'"[^"]*"', "", line) for line in lines]
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        widths = Counter(line.count(delimiter) for line in lines if delimiter in line)
+        regular = max(widths.values(), default=0)
+        return regular if 2 * regular > len(lines) else 0, widths.total()
+
+    best = max(_DELIMITERS, key=merit)
+    is_rare = merit(best)[1] <= (len(lines) // 10 if len(lines) > 1 else 0)
+    if is_rare:
+        return " " if separator in (None, " ") else "\t"
+    rows = [line.split() for line in lines[1:] or lines]
+    commas = [word for row in rows for word in row if "," in word]
+    has_spaced_numbers = min(map(len, rows)) > 1 and all(
+        not word.endswith(",") and number_of(word, ",") is not None for word in commas
+    )
+    return " " if best == "," and has_spaced_numbers else best

@@ -1,0 +1,81 @@
+"""What the words of a header suggest. They break ties; how the values behave comes first."""
+
+import re
+from functools import lru_cache
+
+from ..core.table import Name
+
+_TAIL = r"([ _.-]?(id|no\.?|nr|num|number|code))?"
+_PATTERNS = {
+    "none": r"(Unnamed: ?\d+|__index_level_\d+__)?",
+    "id": (
+        r"(?i:id|no\.?|#|nr|index|row|tid|pid|mrn|seqn|u?subjid|.*[ _.-](id|no\.?)|id[ _.-].*"
+        r"|(patient|subject|case|sample|record|visit|participant|respondent|order|invoice|receipt"
+        rf"|transaction|basket|bill){_TAIL}|(hospital|user|member|customer)[ _]?(id|no|number))"
+        r"|.*[a-z\u4e00-\u9fff]I[Dd]|.*(编号|序号|編號|序號|单号)"
+        r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|登记|学)号|病例|编码|患者|病人|样本|诊次"
+    ),
+    "name": r"(?i:(.*[ _.-])?(sur|first|last|full)?name)|.*(姓名|名称|名稱)|方名|方剂名",
+    "patient": (
+        r"(?i:.*(patient|subj|participant|respondent).*|mrn|p_?id)|.*(患者|病人|姓名|病[例历案]).*"
+    ),
+    "person": (
+        r"(?i:(.*[ _.-])?(sur|first|last|full|given|family|user)[ _]?name"
+        r"|(patient|subject|participant|respondent|person|student|pupil|child|employee|customer"
+        r"|client|member|doctor|physician|nurse|owner|contact)('?s)?([ _.-]?name)?)"
+        r"|.*(姓名|名字)|(患者|病人|患儿|学生|员工|客户|联系人)(名称?)?|.*(医生|医师|护士)"
+    ),
+    "contact": (
+        r"(?i:(.*[ _.-])?(e-?mail|phone|telephone|mobile|address|ssn|passport|dob|birthday)"
+        r"([ _.-]?(no\.?|number))?|date of birth|birth[ _]?date)"
+        r"|.*(身份证|电话|手机|住址|邮箱|出生日期).*"
+    ),
+    "remark": r"(?i:(.*[ _.-])?(remark|note|comment|memo)s?)|.*(备注|備註|说明|附注)",
+    "items": (
+        r"(?i:(item|herb|drug|symptom|product|good|ingredient|label|syndrome|prescription|article"
+        r"|medication)s?([ _.-]?(name|description))?|formula|class|diagnosis|disease|target"
+        r"|outcome|y|basket|description)"
+        r"|处方|组成|药物组成|方剂组成|药名|(药物|药品|中药|症状|商品)(名称?)?|证型|证候|诊断|标签|类别"
+    ),
+    "code": r"(?i:(.*[ _.-])?(code|zip|postcode|fips|icd\w*|sku)"
+    r"|(item|product|article|movie|book|drug|herb|symptom|stock)[ _.-]?(id|no\.?))"
+    r"|.*[a-z]Code|.*(代码|编码|邮编)|(药品|药物|商品)(编号|ID)",
+    "occasion": r"(?i:(visit|wave|week|round|timepoint)([ _.-]?(no\.?|number))?)|诊次|就诊次数",
+    "provider": (
+        r"(?i:.*(doctor|physician|nurse|hospital[ _]id|site|cent(er|re)|clinic|ward|store).*)"
+        r"|.*(医[生师院]|科室).*"
+    ),
+    "year": r"(?i:year|yr)|年[份度]?",
+    "amount": (
+        r"(?i:dose|dosage|amount|quantity|qty|units|count|present|value)[ _]?\d*"
+        r"|([剂用数]量|有无|是否)\d*([(（].*)?"
+    ),
+    "time": r"(?i:(.*[ _.-])?(year|month|date|day|time|timestamp))|.*(年份|年度|月份|日期|时间)|年",
+    "place": (
+        r"(?i:(site|station|province|state|city|town|county|country|region|area|district|river"
+        r"|lake|plot|place|location|gene|species)([ _.-]?name)?)"
+        r"|.*(地区|省份|城市|站点|断面|区域|国家|基因)(名称)?"
+    ),
+    "total": (
+        r"(?i:(grand )?totals?|sum|mean|average|percent(age)?)[:：]?"
+        r"|合计|总计|总和|平均值?|均值|百分比|频[率次数]|构成比"
+    ),
+}
+_COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
+
+
+@lru_cache(maxsize=2**14)
+def _kinds(name: Name) -> frozenset[str]:
+    if not isinstance(name, str):
+        return frozenset()
+    return frozenset(kind for kind, pattern in _COMPILED.items() if pattern.fullmatch(name))
+
+
+def suggests(name: Name, *kinds: str) -> bool:
+    """Tell whether a column's name suggests any of these kinds of content."""
+    return not _kinds(name).isdisjoint(kinds)
+
+
+def is_usual_heading(cell: str) -> bool:
+    """Tell a word that is far likelier to head a column than to stand in one."""
+    return suggests(cell, "id", "name", "items", "code", "place", "time")

@@ -1,0 +1,1 @@
+"""Lists of items: their separators, doses and synonyms."""

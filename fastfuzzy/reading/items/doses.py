@@ -1,0 +1,111 @@
+"""The names in a piece of a prescription, without its doses, notes and directions."""
+
+import re
+from collections.abc import Sequence
+
+from ..cells import DASHES, HALF_WIDTH, MISSING_WORDS
+
+OPENING, CLOSING = r"(（\[［【{｛〔", r")）\]］】}｝〕"
+HAN = "\u3400-\u9fff"
+NOTHING = MISSING_WORDS | DASHES | {""}
+_HIDDEN = "\0"
+
+_INNERMOST = re.compile(f"[{OPENING}][^{OPENING}{CLOSING}]*[{CLOSING}]")
+_HAS_HAN = re.compile(f"[{HAN}]")
+_FIGURE = r"\d+(?:[./]\d+)?"
+_DIGIT = "[一二三四五六七八九]"
+_NUMERAL = rf"(?:{_DIGIT}百(?:{_DIGIT}?十)?{_DIGIT}?|{_DIGIT}?十{_DIGIT}?|{_DIGIT}{{1,2}}|[半两百])"
+_TO = r"\s*[-~〜—–至到]\s*"
+_WEIGHTS = "千克|毫克|毫升|[克钱錢两兩枚]"
+_MEASURES = "[分斤升合斗铢个片只条粒茎根段把握撮匙寸尺张对支袋包具]"
+_LATIN = rf"(?:[mkµμ]?g|mcg|m[lL]|IU|grams?|(?<=[{HAN}]\d)G|(?<=[{HAN}]\d\d)G)(?![A-Za-z\d])"
+_DIRECTION = "(?:[先后後包另久同][煎下炖]|烊化|[冲兑吞泡焗]服|[打捣]碎|研[末粉]|[绵布]裹|煎汤代水)"
+_PREPARATION = f"(?:{_DIRECTION}|去[皮心节核芦尖毛足翅]+|[酒醋盐蜜姜]?[炙炒洗]|[切擘碎炮熬])"
+_WITH_DIRECTION = re.compile(rf"[\^<]?{_DIRECTION}>?")
+# The first group holds herbs whose names would pass for amounts. Words such as 十分 and 两寸 also
+# start symptoms, so an amount in words and those measures is a dose only at the end of an item.
+_DOSE = re.compile(
+    rf"(三七|百合)|[-:各约]?\s*(?:"
+    rf"(?<![A-Z\d])(?<!\d\.){_FIGURE}(?:\s*(?:g|克)?{_TO}{_FIGURE})?\s*"
+    rf"(?:{_LATIN}|{_WEIGHTS}|{_MEASURES}(?![钟以]))(?:半(?![夏枝边])|\s*[*×x]\s*\d+)?\.?"
+    rf"|{_NUMERAL}(?:{_TO}{_NUMERAL})?(?:{_WEIGHTS}|{_MEASURES}(?=半?\s*{_PREPARATION}*$))"
+    rf"(?:{_NUMERAL}(?:{_WEIGHTS}|{_MEASURES}))*(?:半(?![夏枝边]))?"
+    rf"|(?<=[{HAN}]{{2}})[两钱]半(?![夏枝边])"
+    rf"|(?:等分|等份|适量|少许)\s*$)"
+)
+_NO_NAME = re.compile(
+    rf"{_PREPARATION}+|各|无|[Nn]one|(?:(?:qd|bid|tid|qid|qn|prn|po)\b ?)+"
+    rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
+    rf"|每?日.次.*|代煎"
+)
+_FORMULA_NAME = re.compile(r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成):")
+_AFTER_COLON = re.compile(rf"(?:(?<=[{HAN}]) |(?<=\D)\s*[:=]\s*){_FIGURE}$")
+_PADDED = re.compile(rf"(?<![{HAN}])[{HAN}](?:\s+[{HAN}](?![{HAN}]))+")
+GAP = re.compile(rf"(?<!^\d)\s+(?=[{HAN}])(?!(?:{_WEIGHTS}|{_MEASURES})(?![{HAN}]))")
+"""Space before a Chinese word that is no unit."""
+_COURSE = re.compile(rf"(?<=[{HAN}g])\s*[×x*共]?\d+[剂付帖]$")
+_NUMBERED = re.compile(rf"(.*[{HAN}]){_FIGURE}")
+
+
+def outside_brackets(text: str) -> str:
+    """Blank out every closed bracket, nested ones too, keeping all positions."""
+    while True:
+        text, n = _INNERMOST.subn(lambda match: _HIDDEN * len(match[0]), text)
+        if not n:
+            return text
+
+
+def names_in(piece: str) -> list[str]:
+    """Give the names in a piece of a list: `川芎（6克）阿胶` has two."""
+    text = _FORMULA_NAME.sub("", piece.translate(HALF_WIDTH).strip())
+    if _NO_NAME.fullmatch(text):
+        return []
+    text = _WITH_DIRECTION.sub("()", _COURSE.sub("", text))
+    visible = outside_brackets(text)
+    # In Latin script, brackets with no figure are part of a name: "liquor (appetizer)".
+    is_name = not _HAS_HAN.search(text) and not re.search(rf"[{OPENING}][^{CLOSING}]*\d", text)
+    if not (is_name and visible.strip(_HIDDEN)):
+        text = re.sub(f"[{OPENING}].*|[{CLOSING}]", _HIDDEN, visible)
+    parts = [
+        " ".join(part.split())
+        for run in text.split(_HIDDEN)
+        for part in _DOSE.sub(lambda match: match[1] or _HIDDEN, run).split(_HIDDEN)
+    ]
+    names = [_AFTER_COLON.sub("", part).strip(" :") for part in parts]
+    return [name for name in names if name not in NOTHING and not _NO_NAME.fullmatch(name)]
+
+
+def unpadded(piece: str) -> str:
+    """Close up a name that was spread out to line up with longer ones: `黄 芪`."""
+    return _PADDED.sub(lambda match: "".join(match[0].split()), piece)
+
+
+def shows_padding(cell: str) -> bool:
+    """Tell single characters that are spread out before a dose, and so are one name."""
+    return any(_DOSE.match(cell, match.end()) for match in _PADDED.finditer(cell))
+
+
+def is_figure(piece: str) -> bool:
+    """Tell a number on its own."""
+    return bool(re.fullmatch(_FIGURE, piece))
+
+
+def is_quantity(piece: str) -> bool:
+    """Tell a number on its own, or a unit."""
+    return bool(re.fullmatch(f"{_FIGURE}|{_LATIN}|{_WEIGHTS}|{_MEASURES}", piece))
+
+
+def has_bare_doses(lists: Sequence[Sequence[str]]) -> bool:
+    """Tell `黄芪30、当归10` from `症状1、症状2`, where one name takes many numbers."""
+    stems: set[str] = set()
+    for pieces in lists[:500]:
+        numbered = {match[0]: match[1] for p in pieces if (match := _NUMBERED.fullmatch(p.strip()))}
+        if len(set(numbered.values())) < len(numbered):
+            return False
+        stems.update(numbered.values())
+    return len(stems) > 1
+
+
+def names_before_numbers(piece: str) -> list[str]:
+    """Give the names in a piece whose doses may have no unit."""
+    return [match[1] if (match := _NUMBERED.fullmatch(name)) else name for name in names_in(piece)]

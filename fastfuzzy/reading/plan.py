@@ -1,0 +1,53 @@
+"""A plan: what each column of a grid is, as plain data. Columns are given by their places."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..core.report import Text
+from ..core.table import Choice
+
+
+class Coding(NamedTuple):
+    """What the cells of one column mean. The later steps apply in the order of their fields."""
+
+    decimal: str = "."
+    missing: frozenset[str] = frozenset()  # The user's codes, beside the usual words
+    cross: int = 1  # Beside ticks, a cross is "no".
+    dash: float | None = None  # None where a dash is only a blank
+    yes: frozenset[str] | None = None  # If given, every other code is "no".
+    categories: tuple[str, ...] = ()  # If any, each becomes a variable.
+    above: float | None = None  # If given, only whether a number exceeds it counts.
+    cuts: tuple[float, ...] = ()  # If any, the upper ends of the grades
+    blank: float = math.nan
+
+
+class Splitting(NamedTuple):
+    """How a cell falls into items."""
+
+    separators: tuple[str, ...] = ()
+    on_plus: bool = False
+    on_gaps: bool = False  # Spaces between Chinese names, and between codes
+    is_padded: bool = False  # Whether a space may stand inside a name of two characters
+    has_bare_doses: bool = False
+    drops_numbers: bool = False  # Whether a number on its own is a dose
+    is_raw: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything that was decided about a grid, with the reasons in `choices`."""
+
+    layout: str  # One of `LAYOUTS`, or "measurements"
+    names: tuple[int, ...] = ()  # What names the rows
+    samples: tuple[int, ...] = ()  # What the rows of one sample share, in a long table
+    groups: tuple[int, ...] = ()
+    labels: tuple[int, ...] = ()
+    items: tuple[int, ...] = ()
+    amount: int | None = None
+    splitting: Splitting = Splitting()  # noqa: RUF009 (it is a tuple)
+    missing: frozenset[str] = frozenset()
+    variables: Mapping[int, Coding] = field(default_factory=dict)
+    left_out: Mapping[int, Text] = field(default_factory=dict)
+    choices: tuple[Choice, ...] = ()

@@ -1,0 +1,164 @@
+"""Which of a table's first rows are its header, and the names that they give."""
+
+import re
+from collections import Counter
+from itertools import pairwise, zip_longest
+
+from ...core.errors import QuestionError
+from ...core.report import Text
+from ..cells import DASHES, form_of, is_mark, is_word, number_of
+from ..headings import is_usual_heading, suggests
+from ..options import Options
+from .head import names_a_column
+
+_MOST_ROWS = 5
+_NO_NAMES = ("", "Response", "Open-Ended Response")  # What survey tools write under a question
+
+
+class _Body:
+    """The cells below the first rows, which show what each column holds."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        self.rows = rows[min(_MOST_ROWS - 1, len(rows) // 2) :] if len(rows) > 3 else rows[1:]
+        self.columns = [list(filter(None, cells)) for cells in zip_longest(*self.rows)]
+        self.of_values = [
+            k
+            for k, cells in enumerate(self.columns)
+            if 3 * sum(map(is_word, cells[:30])) < len(cells[:30])
+        ]
+
+    def n_names(self, row: list[str]) -> int:
+        """Count the words that stand over columns of values. Above numbers, x and y are words."""
+        cells = [(row[k], self.columns[k]) for k in self.of_values if k < len(row)]
+        return sum(
+            is_word(cell) or (is_mark(cell) and not any(map(is_mark, column)))
+            for cell, column in cells
+        )
+
+    def is_described_by(self, row: list[str]) -> bool:
+        return 2 * self.n_names(row) > sum(k < len(row) and row[k] != "" for k in self.of_values)
+
+
+def header_reason(rows: list[list[str]], options: Options) -> Text | None:
+    """Say why the first row is a header, if it is one."""
+    if options.header is not None:
+        return Text("as given", "按指定") if options.header else None
+    first = rows[0]
+    body = _Body(rows)
+    if body.is_described_by(first):
+        return Text("it has words over columns of values", "数值列上方是文字")
+    below = [list(filter(None, cells)) for cells in zip_longest(*rows[1:])]
+    is_new = not any(_fits(cell, cells) for cell, cells in zip(first, below, strict=False))
+    if names_a_column(first, options) and (is_new or body.n_names(first) or _is_axis(first[1:])):
+        return Text("it has a known column name", "含有常见的列名")
+    named = list(filter(None, first))
+    has_row_names = len(below) > 1 and len(set(below[0])) == len(rows) - 1
+    if first[0] == "" and has_row_names and len(named) >= len(below) - 1:
+        return Text("its corner is empty, above the rows' names", "左上角为空，其下为行名")
+    if _counts_columns(first):
+        return Text("it counts the columns, or years", "是列的序号或年份")
+    if is_new and len(set(named)) == len(named) > 2 and _is_binary(below[1:]):
+        return Text("the rows below have only two values", "以下各行只有两种取值")
+    repeats = [len(set(cells)) < len(cells) for cells in below[1:]]
+    if is_new and not body.of_values and (all(repeats) or _is_serial(below[0])) and repeats:
+        return Text("nothing in it comes again", "其内容在下文不再出现")
+    if is_word(first[0]) and _is_axis(first[1:]) and len(rows) > 3:
+        return _numbers_over_measurements(rows)
+    return None
+
+
+def _fits(cell: str, column: list[str]) -> bool:
+    """Tell a cell that is like those below it: in its words, or as one more in their series."""
+    if not cell or not column:
+        return False
+    words = set(re.findall(r"\w+", " ".join(column)))
+    is_in_series = is_word(cell) and _is_serial([cell, *column])
+    own = set(re.findall(r"\w+", cell))
+    return cell in column or is_in_series or (len(own) > 1 and own <= words)
+
+
+def _is_serial(cells: list[str]) -> bool:
+    return len(set(cells)) > 1 and len(set(map(form_of, cells))) == 1
+
+
+def _counts_columns(row: list[str]) -> bool:
+    """Tell a header of numbers: 0, 1, 2…, a run of years, or the R, 1, 2, 3… of a relation."""
+    cells = list(filter(None, row[is_word(row[0]) :]))
+    if len(cells) < 3 or not all(cell.isdecimal() for cell in cells):
+        return False
+    start = int(cells[0])
+    steps = {int(later) - int(earlier) for earlier, later in pairwise(cells)}
+    if 1900 < start < 2100:
+        return steps in ({1}, {-1}, {5}, {10})
+    return steps == {1} and (start == 0 or row[0] in ("R", "r"))
+
+
+def _is_axis(cells: list[str]) -> bool:
+    """Tell numbers that rise or fall all along, as times and wavelengths do."""
+    numbers = [number for cell in cells if cell and (number := number_of(cell)) is not None]
+    steps = {(later > earlier) - (later < earlier) for earlier, later in pairwise(numbers)}
+    return len(numbers) == len(cells) - cells.count("") >= 3 and steps in ({1}, {-1})
+
+
+def _numbers_over_measurements(rows: list[list[str]]) -> Text | None:
+    def is_whole(row: list[str]) -> bool:
+        return not any("." in cell for cell in row[1:])
+
+    if is_whole(rows[0]) and not any(map(is_whole, rows[1:])):
+        return Text("it has an axis of whole numbers, over decimals", "是递变的整数，其下为小数")
+    if len(rows[0]) > 5 and not any(_is_axis(row[1:]) for row in rows[1:]):
+        raise QuestionError(
+            "The numbers in its first row rise or fall all along, and no other row's do.",
+            {"If they name the columns": {"header": True}, "If they are data": {"header": False}},
+        )
+    return None
+
+
+def _is_binary(columns: list[list[str]]) -> bool:
+    return len({cell for cells in columns for cell in cells}) in (1, 2) and len(columns[0]) > 2
+
+
+def header_height(rows: list[list[str]], options: Options) -> int:
+    """Count the rows of a header: its names, and any groups, units or times."""
+    if not options.skipping.finds_footers:
+        return 1
+    body = _Body(rows)
+
+    def continues(row: list[str]) -> bool:
+        is_rule = set(row) <= DASHES | {""} and not any(DASHES & set(c) for c in body.columns)
+        is_times = suggests(row[0], "time") and _is_axis(row[1:])
+        is_words = body.is_described_by(row) and (body.n_names(row) > 1 or not row[0])
+        return is_rule or is_times or is_words
+
+    height = 1
+    while height < min(_MOST_ROWS, len(rows) - 2) and continues(rows[height]):
+        height += 1
+    return height
+
+
+def column_names(rows: list[list[str]]) -> list[str]:
+    """Name each column from the header's most telling row, helped out by the others."""
+    if len(rows) == 1:
+        return rows[0]
+    width = max(map(len, rows))
+    rows = [[*row, *[""] * (width - len(row))] for row in rows]
+    main = max(rows, key=lambda row: len({cell for cell in row if is_word(cell) or is_mark(cell)}))
+    uses = Counter(main)
+    groups = _filled_right(rows[0]) if main is not rows[0] else [""] * width
+    names = []
+    for k, (own, group) in enumerate(zip(main, groups, strict=True)):
+        others = [row[k] for row in rows if row[k] not in (*_NO_NAMES, *DASHES, own)]
+        if own in _NO_NAMES:
+            names.append(next(iter(others), own))
+        elif uses[own] > 1 and (group or others) and not is_usual_heading(own):
+            names.append(f"{group} {own}" if group else f"{own} {others[0]}")
+        else:
+            names.append(own)
+    return names
+
+
+def _filled_right(row: list[str]) -> list[str]:
+    spread = list(row)
+    for k in range(1, len(spread)):
+        spread[k] = spread[k] or spread[k - 1]
+    return spread

@@ -1,0 +1,173 @@
+"""Cells that hold lists: which column has them, and what separates their items."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from ...core.errors import QuestionError
+from ...core.report import Text
+from ..cells import LIST_MARK, number_of
+from ..grid import Cells
+from ..headings import suggests
+from ..items.doses import HAN, has_bare_doses, is_figure, shows_padding
+from ..items.splitting import SEPARATORS, cut, has_separator, items_of
+from ..options import NONE, Options
+from ..plan import Splitting
+from .draft import Draft
+from .roles import holds_dates, holds_flags, holds_words, is_headed_as_id
+
+_SPACES = " ", "\u3000"
+_SPACED = re.compile(rf"[\d{HAN}]\s+[\d{HAN}]")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_OTHER_SEPARATORS = "/-&·*+_: "
+
+
+def holds_lists(cells: Cells) -> bool:
+    """Tell a column whose cells often list several things that recur."""
+    if cells.words is None or suggests(cells.name, "remark", "contact") or holds_dates(cells):
+        return False
+    sample = cells.sample
+    if any(LIST_MARK in word for word in sample):
+        return True
+    if all(number_of(word, ",") is not None for word in sample):
+        return False
+    # The commas of "$5,000 to $9,999" separate nothing.
+    sample = [
+        word if re.fullmatch(r"[\d,]+", word) else _THOUSANDS.sub("", word) for word in sample
+    ]
+    if 3 * sum(has_separator(word) or bool(_SPACED.search(word)) for word in sample) < len(sample):
+        return False
+    lists = items_of(sample)
+    places = defaultdict(list)
+    for items in lists:
+        for k, name in enumerate(items):
+            places[name].append(k)
+    recur = any(len(own) > 1 for own in places.values())
+    is_mixed = len(set(map(len, lists))) > 1 or any(len(set(own)) > 1 for own in places.values())
+    return 3 * sum(len(items) > 1 for items in lists) >= len(lists) and recur and is_mixed
+
+
+def find_lists(draft: Draft) -> tuple[int, ...]:
+    """Find the column of lists; none if the table is wide."""
+    is_given = draft.options.layout is not None
+    free = draft.chosen or draft.free
+    lists = [k for k in free if holds_lists(draft.cells(k))]
+    others = [k for k in free if k not in lists and not is_headed_as_id(draft.cells(k))]
+    values = [k for k in others if not holds_words(draft.cells(k))]
+    if not lists and len(others) == 1 and _may_be_lists(draft.cells(others[0]), is_given):
+        return tuple(others)
+    if not is_given and (not lists or len(values) > max(3, len(lists) + len(others) - len(values))):
+        return ()
+    readings = {f"For {name}": {"items": name} for name in map(draft.grid.called, lists or others)}
+    if not is_given:
+        readings["If each column is a variable"] = {"layout": "wide"}
+    if len(lists) != 1:
+        raise QuestionError("Several columns could hold the items.", readings)
+    if not is_given and sum(holds_flags(draft.cells(k)) for k in values) > 0:
+        raise QuestionError("It has both lists and columns of yes or no.", readings)
+    name = draft.grid.called(*lists)
+    reading = Text(
+        f"The items are in {name}: it holds lists.", f"条目位于 {name}：其单元格为列表。"
+    )
+    draft.decide(reading, items=name)
+    return tuple(lists)
+
+
+def _may_be_lists(cells: Cells, is_given: bool) -> bool:
+    if is_given:
+        return True
+    if cells.words is None or holds_flags(cells) or suggests(cells.name, "remark", "person"):
+        return False
+    return holds_words(cells) or any(map(has_separator, cells.sample))
+
+
+def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Splitting:
+    """Decide how the items' cells are cut and cleaned."""
+    options = draft.options
+    columns = [draft.cells(k) for k in items]
+    sample = [word for cells in columns for word in cells.sample]
+    if options.separator is not None:
+        marks = () if options.separator == NONE else (options.separator,)
+        splitting = Splitting((*marks, LIST_MARK), is_padded=options.separator != " ")
+    elif is_long and not any(map(holds_lists, columns)):
+        splitting = Splitting(is_padded=True)
+    else:
+        splitting = _guess_separators(draft, columns, sample)
+    if options.raw_items:
+        return splitting._replace(is_raw=True, is_padded=False)
+
+    lists, pieces = cut(sample, splitting.separators)
+    typed = [[piece for k in places if (piece := pieces[k].strip())] for places in lists]
+    splitting = splitting._replace(
+        has_bare_doses=not is_long and has_bare_doses(typed), drops_numbers=_alternate(typed)
+    )
+    if splitting.has_bare_doses or splitting.drops_numbers:
+        reading = Text("Numbers after names are taken as doses.", "名称后的数字视为剂量。")
+        draft.decide(reading, is_noted=True)
+    if not is_long:
+        _check_items(items_of(sample, splitting), options)
+    return splitting
+
+
+def _guess_separators(draft: Draft, columns: list[Cells], sample: list[str]) -> Splitting:
+    if any(LIST_MARK in word for word in sample):  # A comma within such an item was quoted.
+        separators = tuple(mark for mark in SEPARATORS if mark != ",")
+        return Splitting(separators, on_plus=True, on_gaps=True, is_padded=True)
+    everything = "\0".join(word for cells in columns for word in cells.as_text[1])
+    used = [mark for mark in SEPARATORS if mark in everything]
+    is_separated = any(map(has_separator, sample)) or (
+        used and "(" not in everything and "（" not in everything
+    )
+    is_padded = bool(is_separated) or any(map(shows_padding, sample))
+    splitting = Splitting(SEPARATORS, on_plus=True, on_gaps=True, is_padded=is_padded)
+    if is_padded or not (_SPACED.search(everything) or _recombine([w.split() for w in sample])):
+        if len(used) == 1 and used[0].isprintable():
+            reading = Text(f"Items are separated by {used[0]}.", f"条目以 {used[0]} 分隔。")
+            draft.decide(reading, separator=used[0])
+        return splitting
+    reading = Text(
+        "Items are separated by spaces: there is no other mark.", "条目以空格分隔：没有其他分隔符。"
+    )
+    draft.decide(reading, separator="space")
+    return splitting._replace(separators=(*SEPARATORS, *_SPACES))
+
+
+def _recombine(lists: list[list[str]]) -> bool:
+    """Tell parts that come again in other company, as items do and the words of a name do not."""
+    uses = Counter(part for parts in lists for part in parts)
+    has_several = 3 * sum(len(parts) > 1 for parts in lists) >= len(lists)
+    return has_several and 2 * sum(n > 1 for n in uses.values()) >= len(uses) > 0
+
+
+def _alternate(lists: list[list[str]]) -> bool:
+    """Tell lists in which most names are followed by a number."""
+    figures = [[is_figure(piece) for piece in pieces] for pieces in lists]
+    n_figures = sum(map(sum, figures))
+    n_names = sum(map(len, figures)) - n_figures
+    n_following = sum(now and not before for own in figures for before, now in pairwise(own))
+    return n_figures > 0 and n_following >= 0.9 * n_figures and 3 * n_following >= n_names
+
+
+def _check_items(lists: list[list[str]], options: Options) -> None:
+    """Ask if the cut leaves punctuation as an item, or leaves every cell whole."""
+    if options.separator is not None:
+        return
+    names = [name for items in lists for name in items]
+    stray = [name for name in names if not any(character.isalnum() for character in name)]
+    if 10 * len(stray) > len(lists):
+        raise QuestionError(
+            f"'{stray[0]}' would be an item.",
+            {"If it separates items": {"separator": stray[0]}, "If it is one": {"raw_items": True}},
+        )
+    if len(names) > len(lists):
+        return
+    for mark in _OTHER_SEPARATORS:
+        parts = [name.split(mark) for name in names]
+        if _recombine(parts) or (names and all(len(own) > 1 for own in parts) and mark in "/ "):
+            raise QuestionError(
+                f"No cell has a usual separator, but many have '{mark}'.",
+                {
+                    "If that separates items": {"separator": "space" if mark == " " else mark},
+                    "If each cell is one item": {"separator": NONE},
+                },
+            )

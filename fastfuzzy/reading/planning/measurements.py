@@ -1,0 +1,75 @@
+"""Which columns of a table of measurements are its numbers."""
+
+import numpy as np
+
+from ...core.errors import InputError, QuestionError, listed, option
+from ...core.report import Text
+from ..cells import number_of
+from ..options import NONE
+from ..plan import Coding
+from ..values import meanings, numbers_of
+from .draft import EMPTY, Draft
+from .numerals import FaceValues
+
+_MANY_NUMBERS = 0.3
+_FAR = 10  # Times the range of all the other rows
+
+
+def plan_measurements(draft: Draft) -> dict[int, Coding]:
+    """Code the columns of numbers, and leave out the text."""
+    reader = FaceValues(draft)
+    codings = {}
+    for k in list(draft.free):
+        contents = reader.contents(draft.cells(k))
+        if contents is None:
+            reader.refuse_stray(k, _word_among_numbers(draft, k))
+            draft.leave_out([k], Text("text", "文本"))
+        elif contents.values == frozenset():
+            draft.leave_out([k], EMPTY)
+        else:
+            reader.refuse_stray(k, contents.stray)
+            is_ticked = contents.are_marks and 0 not in (contents.values or ())
+            codings[k] = contents.coding._replace(blank=0) if is_ticked else contents.coding
+    if not codings:
+        raise InputError(
+            f"No column holds numbers: {listed(draft.grid.names())}. Check {option(sheet=...)} and "
+            f"{option(header=...)}."
+        )
+    if draft.options.kind != "relation" and not draft.grid.is_typed:
+        _check_first_row(draft, codings)
+    return codings
+
+
+def _word_among_numbers(draft: Draft, place: int) -> str | None:
+    """Find a word in a column whose numbers are too many to pass over, as among `<0.01`."""
+    codes, words = draft.cells(place).as_text
+    words = words[:1000]
+    numbers = [k for k, word in enumerate(words) if number_of(word) is not None]
+    if place == 0 or np.isin(codes, numbers).mean() < _MANY_NUMBERS:
+        return None
+    coding = Coding(missing=draft.options.na or frozenset())
+    return next(
+        (w for w, m in zip(words, meanings(words, coding), strict=True) if m == "word"), None
+    )
+
+
+def _check_first_row(draft: Draft, codings: dict[int, Coding]) -> None:
+    """Ask about a first row that is far outside all the others, as times and totals are."""
+    skipping = draft.options.skipping
+    if len(codings) < 3 or len(draft.grid) < 5 or skipping.spans or not skipping.finds_footers:
+        return
+    head = draft.grid.take(slice(1000))
+    numbers = np.array([numbers_of(head.columns[k], codings[k]) for k in list(codings)[:50]], float)
+    first = numbers[:, 0]
+    low = np.fmin.reduce(numbers[:, 1:], axis=1)
+    high = np.fmax.reduce(numbers[:, 1:], axis=1)
+    is_far = (np.fmax(first - high, low - first) > _FAR * (high - low)) & (high > low)
+    if 3 * is_far.sum() >= 2 * len(first):
+        line = draft.grid.lines[0]
+        raise QuestionError(
+            f"Row {line} lies far outside all the others.",
+            {
+                "If it holds times, codes or totals": {"skip_rows": f"{line}:{line}"},
+                "If it is a sample": {"skip_rows": NONE},
+            },
+        )

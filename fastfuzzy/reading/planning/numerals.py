@@ -1,0 +1,129 @@
+"""What each column's cells are at face value: numbers, marks or text."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.errors import QuestionError
+from ..cells import CROSSES, DASHES, MARKS, SAS_ZERO, TICKS, is_word, mark_of, number_of
+from ..grid import MOST_LISTED, Cells
+from ..plan import Coding
+from ..values import meanings
+from .draft import Draft
+
+_MOSTLY = 0.7
+
+
+class Contents(NamedTuple):
+    """A column of numbers or marks."""
+
+    coding: Coding
+    values: frozenset[float] | None  # None if they are many
+    n_blank: int
+    are_marks: bool = False
+    stray: str | None = None  # A word among them
+
+
+class FaceValues:
+    """Reads the free columns of a draft, whose other columns settle what one alone leaves open."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._coding = Coding(missing=draft.options.na or frozenset())
+        self._worded = [cells for k in draft.free if (cells := draft.cells(k)).words is not None]
+
+    @cached_property
+    def _has_ticks(self) -> bool:
+        return any(mark_of(word) in TICKS for cells in self._worded for word in cells.sample[:8])
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """The decimal marks that some column can only be read with."""
+        marks: set[str] = set()
+        for cells in self._worded:
+            numerals = [word for word in cells.sample if word[-1].isdigit()]
+            able = [mark for mark in ".," if all(number_of(w, mark) is not None for w in numerals)]
+            marks.update(able if len(able) == 1 else ())
+        return marks
+
+    def contents(self, cells: Cells) -> Contents | None:
+        """Describe a column, or give None if it is text."""
+        if cells.words is None:
+            return Contents(self._coding, self._of_numbers(cells), cells.n_blank)
+        if len(cells.words) > MOST_LISTED and all(map(is_word, cells.sample)):
+            return None
+        coding, n_marks = self._coding_of(cells)
+        meant = meanings(cells.words, coding)
+        values = frozenset(m for m in meant if not isinstance(m, str) and not math.isnan(m))
+        n_blank = 0
+        stray = None
+        if "blank" in meant or "word" in meant:
+            counts = np.bincount(cells.values, minlength=len(meant)).tolist()
+            n_blank = sum(n for n, m in zip(counts, meant, strict=True) if m == "blank")
+            n_words = sum(n for n, m in zip(counts, meant, strict=True) if m == "word")
+            n_read = sum(n for n, m in zip(counts, meant, strict=True) if m in values)
+            # M beside F, or 高 beside 中, is a category, however rare.
+            if n_words and (n_marks == len(values) == 1 or n_read < _MOSTLY * (n_read + n_words)):
+                return None
+            stray = cells.words[meant.index("word")] if n_words else None
+        return Contents(
+            coding, values if len(values) <= MOST_LISTED else None, n_blank, n_marks > 0, stray
+        )
+
+    def _of_numbers(self, cells: Cells) -> frozenset[float] | None:
+        if cells.numbers is None:
+            return None
+        values = frozenset(0.0 if x == SAS_ZERO else x for x in cells.numbers.tolist())
+        return values - set(map(number_of, self._coding.missing))
+
+    def _coding_of(self, cells: Cells) -> tuple[Coding, int]:
+        """Give a column's coding, and the number of its different marks."""
+        marks = [
+            mark for mark in map(mark_of, cells.sample[:16]) if mark in MARKS or mark in CROSSES
+        ]
+        coding = self._coding
+        if marks and CROSSES.intersection(marks):  # Alone it means "yes"; beside any other, "no".
+            has_other = self._has_ticks or any(MARKS.get(mark) for mark in marks)
+            coding = coding._replace(cross=int(not has_other))
+        if marks and DASHES.intersection(cells.sample):
+            coding = coding._replace(dash=0)
+        if (decimal := self._decimal(cells)) != ".":
+            coding = coding._replace(decimal=decimal)
+        return coding, len(marks)
+
+    def _decimal(self, cells: Cells) -> str:
+        if self._draft.options.decimal:
+            return self._draft.options.decimal
+        words = [word for word in cells.words or () if "," in word or "." in word][:2000]
+        by_point = [number_of(word) for word in words]
+        by_comma = [number_of(word, ",") for word in words]
+        if by_point == by_comma or by_point.count(None) != by_comma.count(None):
+            return "." if by_point.count(None) <= by_comma.count(None) else ","
+        word = next(w for w, a, b in zip(words, by_point, by_comma, strict=True) if a != b)
+        marks = self._decimal_marks
+        if "," not in marks and (marks or "," not in word):
+            return "."
+        if marks == {","} and "," in word:
+            return ","
+        raise QuestionError(
+            f"In {self._where(cells, word)}, '{word}' can be read in two ways.",
+            {"For a decimal point": {"decimal": "."}, "For a decimal comma": {"decimal": ","}},
+        )
+
+    def _where(self, cells: Cells, word: str) -> str:
+        codes, words = cells.as_text
+        return self._draft.grid.where(cells, int((codes == words.index(word)).argmax()))
+
+    def refuse_stray(self, place: int, word: str | None) -> None:
+        """Ask about a word among a column's values."""
+        if word is not None:
+            raise QuestionError(
+                f"In {self._where(self._draft.cells(place), word)}, '{word}' is not a value like "
+                "the others.",
+                {
+                    "To count it as missing": {"na": word},
+                    "To leave the column out": {"ignore": self._draft.grid.called(place)},
+                },
+            )

@@ -1,0 +1,136 @@
+"""Cutting a table out of a file's rows: past the titles, and under its header."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import islice, zip_longest
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import InputError, QuestionError, option
+from ...core.report import Text
+from ...core.table import Choice
+from ..cells import is_word, text_of
+from ..formats.content import Rows
+from ..formats.text import TextRows
+from ..grid import Cells, Grid, kept_apart
+from ..headings import suggests
+from ..options import Options
+from .head import Line, filled, head_of, names_a_column, rows_text, skipped_titles, without_titles
+from .header import column_names, header_height, header_reason
+from .trimming import NO_ROWS, trimmed
+
+
+def table_grid(rows: Rows, options: Options) -> Grid:
+    """Give the table as columns."""
+    whole_head = head_of(rows)
+    head = without_titles(whole_head, rows, options)
+    top = [line.cells for line in head]
+    reason = header_reason(top, options)
+    height = header_height(top, options) if reason else 0
+    if len(head) <= height or (len(head) == 1 and all(map(is_word, filter(None, top[0])))):
+        raise InputError(NO_ROWS)
+
+    header = column_names(top[:height]) if height else None
+    body = top[height:]
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    if header and len(header) == width - 1 and all(row[-1] for row in body):
+        header = ["", *header]  # R leaves out the corner above the row names.
+    skip = head[height - 1].number if height else head[0].number - 1
+
+    columns = None
+    if isinstance(rows.cells, TextRows) and width >= len(header or ()):
+        samples = _samples(body, header or [], width, options)
+        columns = rows.cells.columns(skip, samples, has_blanks=options.may_be_discrete)
+    columns = columns or _ragged_columns(rows, skip, header, options)
+    if header is not None:
+        names = kept_apart([*header, *[""] * (len(columns) - len(header))])
+        for cells, name in zip(columns, names, strict=True):
+            cells.name = name
+
+    n_rows = len(columns[0])
+    choices = (*skipped_titles(whole_head, head[0]), header_choice(head[:height], reason))
+    grid = Grid(columns, np.arange(n_rows) + skip + 1, range(1, n_rows + 1), choices=choices)
+    return trimmed(_without_margins(grid), options)
+
+
+def header_choice(lines: list[Line], reason: Text | None) -> Choice:
+    """Say which rows are the header."""
+    if reason is None:
+        reading = Text("No header: the first row is like the rest.", "无表头：首行与其余各行相似。")
+        return Choice(reading, option(header=False))
+    where = rows_text([line.number for line in lines])
+    reading = Text(f"The header is {where.en}: {reason.en}.", f"表头为{where.zh}：{reason.zh}。")
+    return Choice(reading, option(header=True), is_noted=len(lines) > 1)
+
+
+def _samples(body: list[list[str]], header: list[str], width: int, options: Options) -> list[Any]:
+    """Give each column's first cells; or none, for one whose numbers may be codes such as 1.10."""
+    samples: list[Any] = list(zip(*(row for row in body if len(row) == width), strict=True))
+    has_positions = any(name.isdecimal() for name in (*options.set_aside, *options.items))
+    for k, name in enumerate([*header, *[""] * (width - len(header))]):
+        is_named = has_positions or suggests(name, "code") or names_a_column([name], options)
+        if is_named and not all(map(str.isdecimal, samples[k])):
+            samples[k] = ()
+    return samples
+
+
+def _ragged_columns(
+    rows: Rows, skip: int, header: list[str] | None, options: Options
+) -> list[Cells]:
+    body = list(islice(rows.cells, skip, None))
+    widths = {len(row) for row in body if row} | {len(header or body[0])}
+    if rows.delimiter and options.kind != "relation" and len(widths) > 1:
+        _check_widths(body, header, skip)
+    padded = zip_longest(header or (), *body, fillvalue="")
+    return [Cells.of(k, cells[1:]) for k, cells in enumerate(padded)]
+
+
+def _check_widths(body: list[list[str]], header: list[str] | None, skip: int) -> None:
+    """Refuse a row that has lost or gained cells, unless empty ends are dropped throughout."""
+    lines = [Line(skip + k, row) for k, row in enumerate(body, 1) if any(map(str.strip, row))]
+    while len(lines) > 1 and lines[-1].n_filled == 1 and is_word(lines[-1].cells[0]):
+        lines.pop()  # A footnote
+    for k in range(1, len(lines)):
+        is_set_off = lines[k].number > lines[k - 1].number + 1
+        if is_set_off and all(map(is_word, filter(None, lines[k].cells))):
+            del lines[k:]  # It may be another table, which is judged later.
+            break
+    width = Counter(len(line.cells) for line in lines).most_common(1)[0][0]
+    if header and filled(header):
+        width = max(k for k, name in enumerate(header) if name) + 1
+    short = [line for line in lines if len(line.cells) < width]
+    long = [line for line in lines if any(line.cells[max(width, len(header or ())) :])]
+    odd = long or (short if len(short) <= max(1, len(lines) // 5) else [])
+    if odd:
+        number = odd[0].number
+        raise QuestionError(
+            f"Row {number} has {len(odd[0].cells)} cells, where the table has {width}. The file "
+            "may be cut off, or a cell may hold the delimiter without quotation marks.",
+            {
+                "To pass over that row": {"skip_rows": f"{number}:{number}"},
+                "If each row is a list of items": {"layout": "baskets"},
+            },
+        )
+
+
+def _without_margins(grid: Grid) -> Grid:
+    """Drop the empty, unnamed columns on either side, so that positions count from the table."""
+    is_used = [
+        cells.n_blank < len(cells)
+        or not (isinstance(cells.name, int) or suggests(cells.name, "none"))
+        for cells in grid.columns
+    ]
+    if not any(is_used):
+        raise InputError(NO_ROWS)
+    columns = grid.columns[is_used.index(True) : len(is_used) - is_used[::-1].index(True)]
+    for k, cells in enumerate(columns):
+        cells.name = k if isinstance(cells.name, int) else cells.name
+    return replace(grid, columns=columns)
+
+
+def transposed(rows: Rows, options: Options) -> Rows:
+    """Swap the rows and columns of the table, without its titles."""
+    skip = without_titles(head_of(rows), rows, options)[0].number - 1
+    body = [row for row in islice(rows.cells, skip, None) if any(map(text_of, row))]
+    return Rows([list(column) for column in zip_longest(*body, fillvalue="")])

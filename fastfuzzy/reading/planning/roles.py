@@ -1,0 +1,220 @@
+"""Which columns say who or what a row is: its id, its name and its patient."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.errors import QuestionError, option
+from ...core.report import Text
+from ..cells import MISSING_WORDS, form_of, is_date, is_mark, is_word, number_of
+from ..grid import Cells, sample_ids
+from ..headings import suggests
+from ..options import NONE
+from .draft import AS_ASKED, Draft
+from .privacy import private_reason
+
+_AN_ID = Text("an id", "编号")
+
+
+class Identity(NamedTuple):
+    """The columns that name the rows, and those that name their patients."""
+
+    names: tuple[int, ...]
+    groups: tuple[int, ...]
+
+
+def holds_flags(cells: Cells) -> bool:
+    """Tell a column that only says yes or no, or gives grades in words."""
+    return all(
+        word in ("0", "1", "0.0", "1.0") or word in MISSING_WORDS or is_mark(word)
+        for word in cells.sample[:8]
+    )
+
+
+def holds_words(cells: Cells) -> bool:
+    """Tell a column of text from one of numbers or marks."""
+    return cells.words is not None and 2 * sum(map(is_word, cells.sample)) > len(cells.sample)
+
+
+def holds_dates(cells: Cells) -> bool:
+    """Tell a column of dates or times."""
+    return cells.words is not None and 2 * sum(map(is_date, cells.sample)) > len(cells.sample)
+
+
+def holds_codes(cells: Cells) -> bool:
+    """Tell whole numbers, or words such as P007 that differ only in their figures."""
+    words = [word for word in cells.sample if word not in MISSING_WORDS]
+    numbers = [number_of(word) for word in words]
+    if all(number is not None for number in numbers):
+        return all(number is not None and number % 1 == 0 for number in numbers)
+    return len(set(map(form_of, words))) == 1 < len(words) and not holds_dates(cells)
+
+
+def is_headed_as_id(cells: Cells) -> bool:
+    """Tell a column whose heading speaks of ids, unless its values belie it."""
+    if cells.is_index or suggests(cells.name, "none"):
+        return True
+    if not suggests(cells.name, "id") or cells.name == "NO":  # That is a gas, unless it counts.
+        return False
+    if len(cells) > 2 and holds_flags(cells):  # As "case" may
+        return False
+    if holds_words(cells):
+        return 3 * sum(word.count(",") > 1 for word in cells.sample) <= len(cells.sample)
+    return holds_codes(cells)
+
+
+def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
+    """Set aside the ids and the private columns. `samples` are those of a long table's rows."""
+    guessed = [k for k in draft.free if k not in draft.chosen]
+    private = {k: why for k in guessed if (why := private_reason(draft.cells(k)))}
+    ids = {k: why for k in guessed if k not in private and (why := _id_reason(draft, k))}
+    groups = draft.groups or _patients(draft, [*draft.ids, *ids, *private], samples)
+    names = draft.ids or (_sample_names(draft, samples) if samples else _names(draft, ids, private))
+    draft.take(names)
+    for k, why in (ids | private).items():
+        draft.leave_out([k], why)
+    if draft.chosen:
+        draft.leave_out(set(draft.free) - set(draft.chosen), AS_ASKED)
+        draft.free = [k for k in dict.fromkeys(draft.chosen) if k in draft.free]
+    return Identity(names, groups)
+
+
+def _id_reason(draft: Draft, place: int) -> Text | None:
+    cells = draft.cells(place)
+    if draft.options.id == NONE:
+        return None
+    is_coded_name = suggests(cells.name, "name") and holds_words(cells) and holds_codes(cells)
+    if is_headed_as_id(cells) or is_coded_name:
+        return _AN_ID
+    if suggests(cells.name, "code") and holds_codes(cells) and not holds_flags(cells):
+        is_category = draft.options.may_be_discrete and 2 * cells.n_distinct <= len(cells)
+        return None if is_category else Text("a code", "代码")
+    is_first = place == 0 and len(draft.grid.columns) > 1 and draft.options.kind != "relation"
+    if (suggests(cells.name, "year") or is_first) and _holds_years(cells):
+        return Text("years", "年份")
+    return _AN_ID if is_first and _is_row_number(draft, cells) else None
+
+
+def _numbers(cells: Cells) -> Array:
+    if cells.words is None:
+        return cells.values
+    return np.array([number_of(word) for word in cells.words], float)[cells.values]
+
+
+def _holds_years(cells: Cells) -> bool:
+    first = [number_of(word.removesuffix("年")) for word in cells.sample]
+    if not all(year and 1800 < year < 2100 and year % 1 == 0 for year in first):
+        return False
+    if suggests(cells.name, "year") or holds_words(cells):
+        return True
+    steps = set(np.diff(_numbers(cells)).tolist())
+    return len(cells) > 2 and (steps <= {1, 5, 10} or steps <= {-1, -5, -10})
+
+
+def _is_row_number(draft: Draft, cells: Cells) -> bool:
+    """Tell a first column that counts the rows. Where few rows leave that in doubt, ask."""
+    has_header = isinstance(cells.name, str)
+    is_matrix = draft.grid.is_typed and not has_header
+    if len(cells) < 3 or is_matrix or holds_words(cells) or len(cells.sample) < 3:
+        return False
+    numbers = _numbers(cells)
+    if numbers[0] not in (0, 1) or not (np.diff(numbers.astype(float)) == 1).all():
+        return False
+    others = [draft.cells(k) for k in draft.free if k != 0]
+    if len(cells) >= 10 or all(holds_flags(each) or holds_words(each) for each in others):
+        return len(others) > 1 or draft.options.may_be_discrete
+    if len(cells) > 3 and len(others) > 1 and draft.options.id is None:
+        name = draft.grid.called(0)
+        raise QuestionError(
+            f"Column {name} counts the rows.",
+            {"If it is an id": {"id": name}, "If it is a variable": {"id": NONE}},
+        )
+    return False
+
+
+def _names(draft: Draft, ids: dict[int, Text], private: dict[int, Text]) -> tuple[int, ...]:
+    """Choose the column that best tells the rows apart: in words, if any does."""
+    grid = draft.grid
+    texts = [k for k in draft.free if k not in private and k not in ids and k not in draft.chosen]
+    texts = [k for k in texts if _may_name_rows(draft, draft.cells(k))]
+    has_own_names = not isinstance(grid.row_names, range)
+    if draft.options.id == NONE or not (ids or texts) or (has_own_names and not ids):
+        return ()
+
+    def merit(place: int) -> tuple[bool, ...]:
+        cells = draft.cells(place)
+        is_telling = holds_words(cells) and not holds_dates(cells)
+        is_id = place in ids
+        if draft.options.may_be_discrete:
+            return cells.is_distinct, is_id, not suggests(cells.name, "none")
+        return cells.is_distinct, is_telling, is_id
+
+    best = max([*ids, *texts], key=lambda place: (merit(place), draft.cells(place).n_distinct))
+    name = grid.called(best)
+    why = ids.get(best, Text("it tells them apart best", "最能区分各行"))
+    reading = Text(f"Column {name} names the rows: {why.en}.", f"以 {name} 列为行名：{why.zh}。")
+    is_number = not holds_words(draft.cells(best)) and not is_headed_as_id(draft.cells(best))
+    draft.decide(reading, is_noted=is_number, id=name)
+    return (best,)
+
+
+def _may_name_rows(draft: Draft, cells: Cells) -> bool:
+    if not holds_words(cells) or 2 * cells.n_blank > len(cells):
+        return False
+    if draft.options.may_be_discrete:
+        is_name = suggests(cells.name, "name", "place") and 3 * cells.n_distinct > 2 * len(cells)
+        return (cells.is_distinct and len(cells) > 1) or is_name
+    return 2 * cells.n_distinct > len(cells)
+
+
+def _sample_names(draft: Draft, samples: tuple[int, ...]) -> tuple[int, ...]:
+    reasons = {k: why for k in samples if (why := private_reason(draft.cells(k)))}
+    draft.left_out |= reasons
+    return () if reasons else samples
+
+
+def _patients(draft: Draft, ids: list[int], samples: tuple[int, ...]) -> tuple[int, ...]:
+    """Find the id that repeats over whole records."""
+    if not draft.options.finds_group or not draft.options.may_be_discrete:
+        return ()
+    n_records = len(draft.grid)
+    if samples:
+        n_records = sample_ids(draft.grid.columns, samples).n_distinct
+    ids = [
+        k for k in dict.fromkeys([*ids, *samples]) if (k,) != samples and _may_be_patient(draft, k)
+    ]
+    of_patients = [k for k in ids if suggests(draft.cells(k).name, "patient")]
+    # Two patients may share a name, so a code goes first.
+    candidates = [k for k in of_patients if holds_codes(draft.cells(k))] or of_patients or ids
+    sizes = {k: _n_owners(draft.cells(k)) for k in candidates}
+    # A few values that each cover many rows number visits or sites, unless the heading says not.
+    repeating = [
+        k for k, n in sizes.items() if 1 < n < n_records and (of_patients or n**2 >= n_records)
+    ]
+    if not repeating:
+        return ()
+    best = max(repeating, key=sizes.__getitem__)
+    name = draft.grid.called(best)
+    reading = Text(
+        f"Rows with the same {name} are taken as one patient (if not, use {option(groups=False)}).",
+        f"{name} 相同的行视为同一患者（若不是，请用 {option(groups=False)}）。",
+    )
+    draft.decide(reading, is_noted=True, groups=name)
+    return (best,)
+
+
+def _may_be_patient(draft: Draft, place: int) -> bool:
+    name = draft.cells(place).name
+    if suggests(name, "provider", "occasion", "none", "remark") and not suggests(name, "patient"):
+        return False
+    is_person = suggests(name, "id", "person") or str(name).lower() == "name"
+    return is_person or place in draft.ids or isinstance(name, int)
+
+
+def _n_owners(ids: Cells) -> int:
+    """Count the different ids. A row with none is a patient of its own."""
+    if ids.words is None:
+        return ids.n_distinct
+    unknown = [k for k, word in enumerate(ids.words) if not word or word in MISSING_WORDS]
+    return ids.n_distinct - len(unknown) + int(np.isin(ids.values, unknown).sum())

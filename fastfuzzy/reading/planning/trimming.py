@@ -1,0 +1,136 @@
+"""The rows under a header that are no data: empty ones, totals, notes, and further tables."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.errors import InputError, option
+from ...core.report import Text
+from ...core.table import Choice
+from ..cells import is_word, number_of
+from ..grid import Cells, Grid
+from ..headings import suggests
+from ..options import Options
+from .head import filled, rows_text
+
+NO_ROWS = "It has column names, but no rows of data under them."
+_NOTE = re.compile(r"(?i)(notes?|sources?|(数据|资料)?来源|备?注|说明)\s*\d?\s*[:：]|[*※]")
+_MOST_GAPS = 50
+
+
+def trimmed(grid: Grid, options: Options) -> Grid:
+    """Keep the rows of data, and name the others."""
+    n_filled = np.full(len(grid), len(grid.columns), np.int32)
+    for cells in grid.columns:
+        if cells.n_blank:
+            n_filled -= cells.is_blank()
+    kept = np.flatnonzero(n_filled)
+    choices = list(grid.choices)
+    for guess in (_repeated_headers, _second_table, _notes, _totals):
+        if options.skipping.finds_footers and len(kept) > 2:
+            dropped, reason = guess(grid, kept, n_filled)
+            if len(dropped):
+                choices.append(_skipped(np.asarray(grid.lines)[dropped].tolist(), reason))
+                kept = np.setdiff1d(kept, dropped, assume_unique=True)
+    if not len(kept):
+        raise InputError(NO_ROWS)
+    return replace(grid if len(kept) == len(grid) else grid.take(kept), choices=tuple(choices))
+
+
+def _skipped(lines: list[int], reason: Text) -> Choice:
+    where = rows_text(lines)
+    spans = f"{lines[0]}:{lines[-1]}"
+    if reason is _HEADER_AGAIN:
+        where = Text(f"{where.en} in part", f"{where.zh}中的部分行") if len(lines) > 1 else where
+        spans = ",".join(f"{line}:{line}" for line in lines)
+    reading = Text(f"Skipped {where.en}: {reason.en}.", f"已跳过{where.zh}：{reason.zh}。")
+    return Choice(reading, option(skip_rows=spans), is_noted=True)
+
+
+_HEADER_AGAIN = Text("the header again", "表头重复")
+
+
+def _texts(grid: Grid, row: int) -> list[str]:
+    return [cells.text_at(row) for cells in grid.columns]
+
+
+def _repeated_headers(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
+    """Find the header where files were put end to end."""
+    named = [cells for cells in grid.columns if not suggests(cells.name, "none")]
+    for cells in named:
+        if cells.words is None or cells.name not in cells.words:
+            return kept[:0], _HEADER_AGAIN
+        kept = kept[cells.values[kept] == cells.words.index(str(cells.name))]
+    is_only_marks = all(len(cells.sample) == 1 for cells in named)
+    return kept[:0] if is_only_marks else kept, _HEADER_AGAIN
+
+
+def _second_table(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
+    """Find where, after a gap, words stand over the columns that held values."""
+    reason = Text("another table", "另一张表")
+    for start in (np.flatnonzero(n_filled[kept[1:] - 1] == 0)[:_MOST_GAPS] + 1).tolist():
+        above = [_texts(grid, row) for row in kept[max(0, start - 5) : start]]
+        of_values = [
+            k
+            for k, cells in enumerate(zip(*above, strict=True))
+            if any(cells) and not any(map(is_word, cells))
+        ]
+        has_title = n_filled[kept[start]] == 1
+        for row in kept[start : min(start + 1 + has_title, len(kept) - 1)]:
+            cells = _texts(grid, row)
+            over_values = [cells[k] for k in of_values if cells[k]]
+            if n_filled[row] > 1 and 2 * sum(map(is_word, over_values)) > len(over_values):
+                return kept[start:], reason
+    return kept[:0], reason
+
+
+def _notes(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
+    """Find the last rows that have one cell each, from the first of them that reads as a note."""
+    reason = Text("notes", "注释")
+    start = len(kept)
+    while start > max(2, len(kept) - _MOST_GAPS) and n_filled[kept[start - 1]] == 1:
+        start -= 1
+    for k in range(start, len(kept) if len(grid.columns) > 1 else 0):
+        cells = _texts(grid, kept[k])
+        text = max(cells)
+        is_long = len(text.split()) > 3 or text.endswith("。")
+        is_set_off = n_filled[kept[k] - 1] == 0 and (" " in text or len(text) > 8)
+        if _NOTE.match(text) or (cells[0] and is_word(text) and (is_set_off or is_long)):
+            return kept[k:], reason
+    return kept[:0], reason
+
+
+def _totals(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
+    """Find the rows of totals or means at the foot, and one at the top."""
+    stop = len(kept)
+    while stop > 2 and _is_total(grid, kept[stop - 1], kept[: stop - 1]):
+        stop -= 1
+    if stop == len(kept) and _is_total(grid, kept[0], kept[1:]):
+        return kept[:1], Text("totals", "合计行")
+    return kept[stop:], Text("totals", "合计行")
+
+
+def _is_total(grid: Grid, row: int, others: Array) -> bool:
+    cells = _texts(grid, row)
+    totals = {k: total for k, cell in enumerate(cells) if (total := number_of(cell)) is not None}
+    is_named = any(suggests(cell, "total") for cell in cells if is_word(cell))
+    if is_named and (totals or filled(cells) == 1):
+        return True
+    n_needed = 2 if len(totals) == filled(cells) else 3
+    return (
+        len(others) >= 5
+        and sum(total > 1 for total in totals.values()) >= n_needed
+        and all(
+            np.isclose(_sum(grid.columns[k], others), total, rtol=0.002)
+            for k, total in totals.items()
+        )
+    )
+
+
+def _sum(cells: Cells, rows: Array) -> float:
+    values = cells.values[rows]
+    if cells.words is not None:
+        values = np.array([number_of(word) or 0 for word in cells.words])[values]
+    return float(np.nansum(values))
