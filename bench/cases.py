@@ -36,6 +36,7 @@ from .jobs import (
     similarity,
 )
 from .limits import least_seconds
+from .readers import pile_words, read_lists, read_long, read_measurements
 
 BLAS = Peer("OpenBLAS `A @ B`", np.matmul, is_compared=False)
 COPHENET = Peer("fastcluster + cophenet", peers.cophenetic_closure)
@@ -248,6 +249,10 @@ CASES = [
         lambda ours, theirs: close(ours[0], theirs[0]),
         threads=True,
     ),
+    read_measurements,
+    read_long,
+    read_lists,
+    pile_words,
     read_csv(4215, 248, None, floor=0.2),
     read_csv(100_000, 1000, 1 / 1.3),
 ]

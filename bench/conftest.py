@@ -1,3 +1,4 @@
+import os
 from collections import defaultdict
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from . import tables
 from .pages import publish
 
+os.environ["POLARS_MAX_THREADS"] = "1"  # It is read once, on import.
 ROWS = defaultdict(list)
 
 

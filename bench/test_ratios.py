@@ -4,6 +4,7 @@ import math
 import time
 import tracemalloc
 
+import psutil
 import pyarrow
 import pytest
 from threadpoolctl import threadpool_limits
@@ -27,11 +28,22 @@ def peak_bytes(function, *arguments, **options):
     return peak
 
 
+CORES = psutil.Process().cpu_affinity() if hasattr(psutil.Process, "cpu_affinity") else []
+
+
+def use_cores(n):
+    """Hold this thread, and those it starts, to n cores: not every peer can be told to use one."""
+    if CORES:
+        psutil.Process().cpu_affinity(CORES[:n])
+
+
 @pytest.fixture(autouse=True)
 def one_core():
     pyarrow.set_cpu_count(1)
+    use_cores(1)
     with threadpool_limits(1):
         yield
+    use_cores(len(CORES))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +81,9 @@ def test_ratio(case, benchmark, table, is_gate):
             )
             best[peer] = min([best[peer], *(timed(peer.run, *arguments) for _ in range(repeats))])
         if case.threads and not is_gate:
+            use_cores(2)
             on_two.append(timed(case.ours, *arguments, n_jobs=2))
+            use_cores(1)
 
     benchmark.pedantic(lambda: case.ours(*arguments, n_jobs=1), setup=peers_turn, rounds=5 * burst)
     ours = benchmark.stats.stats.min

@@ -112,3 +112,39 @@ def test_case_width_and_accents_do_not_make_new_items():
 def test_doses_with_no_unit():
     assert ff.read(["黄芪30，当归10", "黄芪15，当归4.5"]).columns == ["当归", "黄芪"]
     assert ff.read(["症状1，症状2，体征1", "症状1"]).columns == ["体征1", "症状1", "症状2"]
+
+
+def test_synonyms_for_several_items_or_none(write):
+    synonyms = write("龙牡 = 龙骨、牡蛎\n水 =\n黄芪\n", "synonyms.txt")
+    table = ff.read(["龙牡、水、黄芪", "龙骨、黄芪"], synonyms=synonyms)
+    assert table.to_frame().to_dict("list") == {"牡蛎": [1, 0], "黄芪": [1, 1], "龙骨": [1, 1]}
+    assert ff.inspect(table).to_dict()["merges"] == [
+        {"spelling": "龙牡", "items": ("龙骨", "牡蛎")},
+        {"spelling": "水", "items": ()},
+    ]
+
+
+def test_a_plus_that_ends_a_name_stays():
+    assert items("B+, C++, Na+, CD4+T细胞, cough+fever") == [
+        "B+",
+        "C++",
+        "Na+",
+        "CD4+T细胞",
+        "cough",
+        "fever",
+    ]
+
+
+def test_a_separator_that_we_do_not_know():
+    cells = ["tea/jam", "jam/bun", "tea/bun"]
+    with pytest.raises(ff.InputError, match='separator="/"'):
+        ff.read(cells)
+    assert ff.read(cells, separator="/").columns == ["bun", "jam", "tea"]
+    assert ff.read(cells, separator="none").shape == (3, 3)
+
+
+def test_many_cells_are_cut_as_a_few_are():
+    cells = ["大枣（8枚，擘），生姜；甘草", "黄芪30g，当归", "柴胡（9克，当归", "['桂枝', '白芍']"]
+    few = ff.read([*cells, "黄芪，当归"]).to_frame()
+    many = ff.read(cells + [f"黄芪{k}g，当归" for k in range(1, 600)]).to_frame()
+    assert many[:5].equals(few)

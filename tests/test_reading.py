@@ -1,6 +1,9 @@
 """What cells and columns mean, and what is said when a file is bad."""
 
+import json
 import pickle
+import shlex
+import sys
 import zipfile
 from pathlib import Path
 
@@ -248,3 +251,130 @@ def test_what_only_looks_like_an_id_a_sample_or_a_total(write):
         write("name,a,b\nA,1,2\nB,2,1\nC,3,3\nD,1,1\nE,2,2\nF,9,9\n"), "measurements"
     ).shape == (6, 2)
     assert "lowest value means absent" in ff.read(write("a,b\n1,3\n3,1\n2,2\n")).notes[1].en
+
+
+def test_lists_that_stand_together_are_no_ids(write):
+    table = ff.read(write("编号,given\nP1,a|b\nP2,b|c|d\nP3,a|d\nP4,c|b\nP5,c|b\n"))
+    assert table.shape == (5, 4)
+
+
+def test_letters_are_initials_unless_they_are_a_pair(write):
+    table = ff.read(write("shape,bruises\n" + "x,t\nf,f\nx,t\nb,f\nx,f\nf,t\n" * 3))
+    assert table.columns == ["shape=b", "shape=f", "shape=x", "bruises"]
+
+
+def test_one_id_that_comes_twice_makes_no_long_table(write):
+    rows = [f"{max(k, 1)},{'mf'[k % 2]}ale,{k % 3 // 2},{k % 5 // 3}" for k in range(30)]
+    assert ff.read(write("\n".join(["id,sex,a,b", *rows]))).shape == (30, 4)
+
+
+def test_sentences_are_no_items(write):
+    records = [
+        {
+            "parts": [{"item": "oats", "g": 5}, {"item": name}],
+            "how": f"Stir the {name} in well, salt",
+        }
+        for name in ("figs", "milk", "nuts")
+    ]
+    table = ff.read(write(json.dumps(records), "recipes.txt"))
+    assert table.columns == ["figs", "milk", "nuts", "oats"]
+
+
+def test_a_national_total_on_top_and_a_column_of_classes(write):
+    cells = np.random.default_rng(0).integers(10, 99, (8, 4))
+    rows = [
+        ["all", *cells.sum(axis=0), 0.5],
+        *([f"s{k}", *row, k / 9] for k, row in enumerate(cells)),
+    ]
+    lines = ["site,a,b,c,d,rate", *(",".join(map(str, row)) for row in rows)]
+    assert ff.read(write("\n".join(lines)), "measurements").shape == (8, 5)
+    assert ff.read("table.csv", "measurements", skip_rows="none").shape == (9, 5)
+    np.save(
+        "x.npy", np.column_stack([np.arange(30) // 10, np.random.default_rng(0).random((30, 3))])
+    )
+    with pytest.raises(ff.InputError, match=r"If it holds classes, use ignore=0"):
+        ff.read("x.npy", "measurements")
+
+
+def test_a_first_row_far_from_the_others(write):
+    path = write(
+        "k,a,b,c\nwavelength,400,500,600\n"
+        + "".join(f"s{k},0.{k},0.3,0.{9 - k}\n" for k in range(1, 7))
+    )
+    with pytest.raises(ff.InputError, match='skip_rows="2:2"'):
+        ff.read(path, "measurements")
+    assert ff.read(path, "measurements", skip_rows="2:2").shape == (6, 3)
+
+
+def test_visits_within_a_patient_are_a_question(write):
+    path = write(
+        "patient,date,herb\n"
+        + "".join(f"P{k // 4},2031-01-0{k // 2 % 2 + 1},h{k % 7}\n" for k in range(24))
+    )
+    with pytest.raises(ff.InputError, match=r'id="patient,date".*id="patient"'):
+        ff.read(path)
+    table = ff.read(path, layout="long", id="patient,date")
+    assert (table.shape[0], table.groups.max()) == (12, 5)
+
+
+def test_amounts_that_may_mean_absent(write):
+    path = write("id,item,off\n1,tea,0\n1,jam,5\n2,tea,5\n2,bun,0\n3,jam,0\n")
+    with pytest.raises(ff.InputError, match=r'amount="off".*amount="none"'):
+        ff.read(path)
+    assert [ff.read(path, amount=given).values.sum() for given in ("off", "none")] == [2, 5]
+
+
+@pytest.mark.parametrize(
+    ("heading", "names", "is_kept"),
+    [
+        ("姓名", "甲某 乙某 丙某 丁某", False),
+        ("who", "王小 李小 张小 陈小", False),
+        ("name", "Aaa Bbb Ccc Ddd", False),
+        ("name", "北京 天津 河北 山西", True),
+        ("site", "Aaa Bbb Ccc Ddd", True),
+        ("省份", "江苏 江西 黄海 陈州", True),
+    ],
+)
+def test_people_do_not_name_rows_but_places_do(heading, names, is_kept, write):
+    rows = [f"{name},{k}.5,1.{k}" for k, name in enumerate(names.split())]
+    table = ff.read(write("\n".join([f"{heading},x,y", *rows])), "measurements")
+    assert list(table.rows) == (names.split() if is_kept else [1, 2, 3, 4])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [("a.docx", "PK", "a Word document"), ("a.rds", "x", "an R file"), ("a.xls", "<html>", "HTML")],
+)
+def test_other_formats_are_refused_by_name(name, content, message, write):
+    with pytest.raises(ff.InputError, match=message):
+        ff.read(write(content, name))
+
+
+def test_a_library_that_fails_is_not_the_file_s_fault(cli, case, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyreadstat", None)
+    said = cli("inspect", case("checklist.dta"), status=2).stderr
+    assert "could not be loaded" in said
+    assert "damaged" not in said
+
+
+def test_sparse_arff_and_the_forms_of_json(write):
+    head = "@RELATION r\n@attribute 'a b' {0,1}\n@attribute c numeric\n% note\n@data\n"
+    assert columns(ff.read(write(head + "{0 1}\n{1 1}\n{}\n", "s.arff"))) == {
+        "a b": [1, 0, 0],
+        "c": [0, 1, 0],
+    }
+    frame = pd.DataFrame({"a": [1, 0, 1], "b": [0, 0, 1]})
+    for orient in "records", "columns", "split":
+        assert columns(ff.read(write(frame.to_json(orient=orient), "f.json"))) == frame.to_dict(
+            "list"
+        )
+    assert ff.read(write('{"tea": ["mint", "sage"], "soup": ["dill"]}', "f.json")).shape == (2, 3)
+
+
+def test_inspect_gives_the_plan_and_its_options_state_it(cli, case):
+    path = case("hospital-lines.csv")
+    found = json.loads(cli("inspect", path, "--format", "json").stdout)
+    stated = shlex.split(" ".join(choice["option"] for choice in found["plan"]))
+    assert {"--layout", "long", "--id", "--items", "--header", "--encoding"} <= set(stated)
+    again = json.loads(cli("inspect", path, *stated, "--format", "json").stdout)
+    assert again["frequencies"] == found["frequencies"]

@@ -19,7 +19,7 @@ def without_missing(table: Table, remedy: str, lines: Sequence[int] | Array | No
     """
     values = table.values
     with np.errstate(over="ignore", invalid="ignore"):
-        if np.isfinite(values.sum()) or np.isfinite(values).all():
+        if remedy != "keep" and (np.isfinite(values.sum()) or np.isfinite(values).all()):
             return table
     if np.isinf(values).any():
         raise InputError(

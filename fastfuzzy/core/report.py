@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from .errors import listed
 
 LANGUAGES = ("en", "zh")
+_LONGEST_NAME = 40
 
 
 class Text(NamedTuple):
@@ -37,7 +38,9 @@ def sentences(*parts: Text | None) -> Text:
 
 def names_text(names: Sequence[object], most: int = 8) -> Text:
     """List the first few names, with each language's comma."""
-    return Text(listed(names, most), listed(names, most, "、"))
+    texts = [str(name) for name in names[: most + 1]]
+    short = [text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + "…" for text in texts]
+    return Text(listed(short, most), listed(short, most, "、"))
 
 
 def counted(n: int, noun: str, plural: str = "") -> str:

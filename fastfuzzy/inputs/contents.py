@@ -14,6 +14,7 @@ from ..reading.formats.content import Rows
 from ..reading.grid import Grid, kept_apart
 from ..reading.headings import suggests
 from ..reading.options import Options
+from ..reading.planning.measurements import looks_like_classes
 from ..reading.planning.planner import grid_of, plan_for
 from .arrays import (
     array_grid,
@@ -117,26 +118,37 @@ def _from_lists(data: Any, options: Options) -> Reading | None:
 
 def _from_matrix(table: Table, options: Options, *, is_masked: bool) -> Reading:
     values = table.values
+    options = replace(options, transpose=False)
     if values.dtype.kind not in "biuf":
-        return _from_grid(array_grid(table, has_blanks=False), replace(options, transpose=False))
-    if (
-        is_sparse(values)
-        and options.binarize is not None
-        and options.binarize >= 0
-        and not options.na
-    ):
-        table = replace(table, values=values > options.binarize)
-        return _from_matrix(table, replace(options, binarize=None), is_masked=False)
-    if options.takes_all and not options.may_be_discrete:
-        measured = replace(table, values=values if is_dask(values) else table.to_numpy())
-        return Reading(without_missing(replace(measured, is_measured=True), options.missing))
+        return _from_grid(array_grid(table, has_blanks=False), options)
+    line = options.binarize
+    if is_sparse(values) and line is not None and line >= 0 and not options.na:
+        return _from_matrix(
+            replace(table, values=values > line), replace(options, binarize=None), is_masked=False
+        )
 
-    has_blanks = not is_masked and has_only_blanks_for_zero(values)
-    if options.takes_all and not has_blanks and not may_hide_codes(values, options):
-        is_taken_whole = options.takes_arrays_whole or is_dask(values) or is_sparse(values)
-        if (is_taken_whole and options.bins is None) or (
-            not is_dask(values) and is_plainly_graded(values)
+    has_blanks = options.may_be_discrete and not is_masked and has_only_blanks_for_zero(values)
+    if options.takes_all and not has_blanks:
+        if not options.may_be_discrete and not _may_hold_classes(values, options):
+            measured = replace(table, values=values if is_dask(values) else table.to_numpy())
+            return Reading(without_missing(replace(measured, is_measured=True), options.missing))
+        if (
+            options.may_be_discrete
+            and _needs_no_grading(values, options)
+            and not may_hide_codes(values, options)
         ):
             return Reading(table)
     grid = array_grid(table, has_blanks=has_blanks)
-    return _from_grid(grid, replace(options, layout=options.layout or "wide", transpose=False))
+    return _from_grid(grid, replace(options, layout=options.layout or "wide"))
+
+
+def _may_hold_classes(values: Any, options: Options) -> bool:
+    if options.kind == "relation" or not isinstance(values, np.ndarray):
+        return False
+    return looks_like_classes(values[:, 0]) or looks_like_classes(values[:, -1])
+
+
+def _needs_no_grading(values: Any, options: Options) -> bool:
+    if options.takes_arrays_whole or is_dask(values) or is_sparse(values):
+        return options.bins is None
+    return is_plainly_graded(values)

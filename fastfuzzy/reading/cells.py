@@ -45,6 +45,7 @@ _GROUPING = {
     ",": str.maketrans(",", ".", ". \u202f'%g克"),
 }
 
+_COLLECTIONS = list, tuple, set, frozenset
 _DATE = re.compile(
     r"\d{1,4}([-/.年])\d{1,2}(\1|月)\d{1,4}日?([ T].*)?|\d\d?:\d\d(:\d\d)?|\d\d-\d\d .*"
 )
@@ -55,7 +56,7 @@ def text_of(cell: Any) -> str:
     """Give a cell as a spreadsheet would show it, without surrounding space."""
     if isinstance(cell, str):
         return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b"))
-    if isinstance(cell, list | tuple | set | frozenset) or getattr(cell, "ndim", 0) == 1:
+    if isinstance(cell, _COLLECTIONS) or getattr(cell, "ndim", 0) == 1:
         return "".join(text_of(item) + LIST_MARK for item in cell)
     if cell is None or type(cell).__name__ == "NAType" or cell != cell:
         return ""
@@ -103,8 +104,9 @@ def is_word(text: str) -> bool:
 
 
 def says_absent(text: str) -> bool:
-    """Tell an amount of nothing."""
-    return MARKS.get(mark_of(text), number_of(text)) == 0
+    """Tell an amount of nothing, or one that was returned."""
+    amount = MARKS.get(mark_of(text), number_of(text))
+    return amount is not None and amount <= 0
 
 
 def is_date(text: str) -> bool:

@@ -29,7 +29,11 @@ class Cells:
     is_nested = False  # Whether its cells are records themselves
 
     def __init__(
-        self, name: Name, values: Array, words: list[str] | None = None, blanks: Array | None = None
+        self,
+        name: Name,
+        values: Array,
+        words: Sequence[str] | None = None,
+        blanks: Array | None = None,
     ) -> None:
         self.name = name
         self.values = values
@@ -65,17 +69,18 @@ class Cells:
         return len(self.values)
 
     @cached_property
-    def as_text(self) -> tuple[Array, list[str]]:
+    def as_text(self) -> tuple[Array, Sequence[str]]:
         """The column as places in a list of words."""
         if self.words is not None:
             return self.values, self.words
         codes, firsts = self.numbering
-        return codes, [text_of(number) for number in self.values[firsts].tolist()]
+        spell = str if self.values.dtype.kind in "iu" else text_of
+        return codes, list(map(spell, self.values[firsts].tolist()))
 
     def texts(self) -> list[str]:
         """Give every cell as text."""
         codes, words = self.as_text
-        return list(map(words.__getitem__, codes.tolist()))
+        return list(map(list(words).__getitem__, codes.tolist()))
 
     def text_at(self, row: int) -> str:
         """Give one cell as text."""
@@ -140,7 +145,9 @@ class Cells:
             )
         else:
             codes, firsts = numbered(values)
-            taken = Cells(self.name, codes, [self.words[k] for k in values[firsts].tolist()])
+            taken = Cells(
+                self.name, codes, list(map(list(self.words).__getitem__, values[firsts].tolist()))
+            )
         taken.is_index = self.is_index
         taken.is_nested = self.is_nested
         return taken
@@ -204,7 +211,7 @@ class Grid:
 
     def take(self, rows: Array | slice) -> "Grid":
         """Select rows."""
-        lines = np.asarray(self.lines)[rows]
+        lines = self.lines[rows] if isinstance(rows, slice) else np.asarray(self.lines)[rows]
         if isinstance(self.row_names, range):
             names: Sequence[Name] = self.row_names[: len(lines)]
         else:

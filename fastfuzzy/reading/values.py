@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -16,7 +17,7 @@ Meaning = float | Literal["blank", "word"]
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
-def meanings(words: list[str], coding: Coding) -> list[Meaning]:
+def meanings(words: Sequence[str], coding: Coding) -> list[Meaning]:
     """Give each word's number, NaN if it is missing, or else what it is."""
     if len(words) <= MOST_LISTED:  # The columns of a table mostly share a few words.
         return [_remembered(word, coding) for word in words]
@@ -59,14 +60,20 @@ def numbers_of(cells: Cells, coding: Coding) -> Array:
     return numbers
 
 
-def _of_words(codes: Array, words: list[str], coding: Coding) -> Array:
+def _of_words(codes: Array, words: Sequence[str], coding: Coding) -> Array:
+    by_word = _by_few_words if len(words) <= MOST_LISTED else _by_word
+    return by_word(tuple(words), coding).take(codes)
+
+
+def _by_word(words: tuple[str, ...], coding: Coding) -> Array:
     meant = meanings(words, coding)
-    numbers = _graded(
-        np.array([math.nan if isinstance(m, str) else m for m in meant], float), coding
-    )
-    if "blank" in meant:
-        numbers[[meaning == "blank" for meaning in meant]] = coding.blank
-    return narrowed(numbers).take(codes)
+    numbers = np.array([math.nan if isinstance(each, str) else each for each in meant], float)
+    numbers = _graded(numbers, coding)
+    numbers[[each == "blank" for each in meant]] = coding.blank
+    return narrowed(numbers)
+
+
+_by_few_words = lru_cache(maxsize=256)(_by_word)
 
 
 def _without_codes(numbers: Array, coding: Coding) -> Array:

@@ -93,8 +93,7 @@ def column_labels(
         return Labels.of_flags(np.array(flags).T, [cells.name for cells in columns])
     if len(columns) == 1 and columns[0].words is None and is_typed and not missing:
         return Labels.of_numbers(columns[0].values)
-    words = [word for cells in columns for word in cells.as_text[1]]
-    lists, pieces = cut(words, _AS_TYPED.separators)
+    lists, pieces = cut(words_of(columns), _AS_TYPED.separators)
     meanings = [
         [_plain(name) for name in names_of(piece, _AS_TYPED) if code_of(name) not in missing]
         for piece in pieces
@@ -108,13 +107,20 @@ def _plain(name: str) -> str:
     return whole if point and whole.isdecimal() and not zeros.strip("0") else name
 
 
+def words_of(columns: Sequence[Cells]) -> Sequence[str]:
+    """Give the words of some columns, one column after another."""
+    if len(columns) == 1:
+        return columns[0].as_text[1]
+    return [word for cells in columns for word in cells.as_text[1]]
+
+
 def by_row(lists: Groups, columns: Sequence[Cells]) -> Groups:
     """Give each row's list, from `lists` for the words of some columns, one after another."""
     by_column = []
     start = 0
     for cells in columns:
         codes, words = cells.as_text
-        by_column.append(lists.take(codes + start if start else codes))
+        by_column.append(lists.take(codes.astype(np.int64) + start if start else codes))
         start += len(words)
     return by_column[0] if len(columns) == 1 else pooled(by_column, np.arange(len(columns[0])))
 

@@ -1,6 +1,6 @@
 """A table, from a grid and its plan."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -19,10 +19,10 @@ from ..items.synonyms import Synonyms, read_synonyms
 from ..options import Options
 from ..plan import Plan
 from ..values import numbers_of
-from .labels import by_row, column_labels, group_numbers
+from .labels import by_row, column_labels, group_numbers, words_of
 from .variables import Recipe, StoredVariables
 
-_LISTED_NAMES = 1_000_000
+_LISTED_NAMES = 10_000
 
 
 class Reading(NamedTuple):
@@ -86,7 +86,11 @@ def _row_names(grid: Grid, plan: Plan, firsts: Array | None) -> Sequence[Name]:
         names = joined([grid.columns[k] for k in plan.names])
     else:
         names = sample_ids(grid.columns, plan.names).take(firsts)
-    return names.texts() if len(names) <= _LISTED_NAMES else _Names(names.take(slice(None)))
+    return (
+        names.texts()
+        if len(names) <= _LISTED_NAMES
+        else _Names(Cells("", names.values, names.words))
+    )
 
 
 class _Names(Sequence[str]):
@@ -102,6 +106,9 @@ class _Names(Sequence[str]):
         if isinstance(index, slice):
             return self._cells.take(index).texts()
         return self._cells.text_at(index)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self[:])
 
 
 def _measurements(grid: Grid, plan: Plan, rows: Sequence[Name]) -> Table:
@@ -128,8 +135,7 @@ def _wide(grid: Grid, plan: Plan, rows: Sequence[Name], synonyms: Synonyms) -> T
 def _items(grid: Grid, plan: Plan, synonyms: Synonyms) -> Indexed:
     """Give each row's items."""
     columns = [grid.columns[k] for k in plan.items]
-    words = [word for cells in columns for word in cells.as_text[1]]
-    lists, pieces = cut(words, plan.splitting.separators)
+    lists, pieces = cut(words_of(columns), plan.splitting.separators)
     meanings = [names_of(piece, plan.splitting) for piece in pieces]
     if plan.missing:
         meanings = [[name for name in own if code_of(name) not in plan.missing] for own in meanings]

@@ -76,6 +76,6 @@ def _open_text(raw: bytes, suffix: str, options: Options) -> Opened:
         return Opened(json_content(text), Text("JSON", "JSON"), stated)
     if re.search(r"(?im)^@attribute\s", start):
         return Opened(arff_grid(text), Text("ARFF", "ARFF"), stated)
-    rows = TextRows(text, options)
+    rows = TextRows(text, options, raw if encoding == "UTF-8" else None)
     stated["delimiter"] = {" ": "space", "\t": "tab"}.get(rows.delimiter, rows.delimiter)
     return Opened(Rows(rows, rows.delimiter), Text(f"{encoding} text", f"{encoding} 文本"), stated)

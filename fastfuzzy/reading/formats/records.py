@@ -8,6 +8,7 @@ from typing import Any
 
 from ...core.errors import InputError
 from ..grid import Cells, Grid, kept_apart
+from ..headings import suggests
 from .content import Rows
 
 _ATTRIBUTE = re.compile(r"""(?im)^@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(.*)$""")
@@ -46,7 +47,15 @@ def _json_line(line: str, number: int) -> Any:
 
 def _from_records(records: list[dict[str, Any]]) -> Grid:
     keys = dict.fromkeys(key for record in records for key in record)
-    return _grid({key: [record.get(key) for record in records] for key in keys})
+    return _grid({key: [_named(record.get(key)) for record in records] for key in keys})
+
+
+def _named(cell: Any) -> Any:
+    """Take a list of records such as {"name": "mint", "dose": 6} as the list of their names."""
+    if not (isinstance(cell, list) and cell and all(isinstance(item, dict) for item in cell)):
+        return cell
+    keys = [key for key in cell[0] if suggests(key, "name", "items")]
+    return [item.get(keys[0]) for item in cell] if keys else cell
 
 
 def _from_object(data: dict[str, Any]) -> Grid | Rows:

@@ -1,5 +1,6 @@
 """SPSS, Stata and SAS files, with their value labels and declared missing codes."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def open_statistics(path: Path, options: Options) -> Opened:
     return Opened(Grid(columns, rows, rows, is_typed=True), Text(program, program))
 
 
-def _declared(name: str, words: list[str], about: Any, options: Options) -> dict[str, str]:
+def _declared(name: str, words: Sequence[str], about: Any, options: Options) -> dict[str, str]:
     """Give what the file says that some codes of a column stand for."""
     labels = about.variable_value_labels.get(name, {})
     named = {text_of(code): text_of(label) for code, label in labels.items()}

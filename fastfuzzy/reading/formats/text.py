@@ -11,7 +11,7 @@ from ...core.errors import InputError, option
 from ..cells import MISSING_WORDS, number_of
 from ..grid import Cells
 from ..options import Options
-from .arrow import arrow_cells, coded_cells, holds_numbers
+from .arrow import arrow_cells, coded_cells
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
 _DELIMITERS = "\t;,|，"
@@ -48,9 +48,10 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
 class TextRows:
     """The rows of delimited text, parsed when they are asked for."""
 
-    def __init__(self, text: str, options: Options) -> None:
+    def __init__(self, text: str, options: Options, as_utf8: bytes | None = None) -> None:
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
+        whole = text
         if options.skipping.spans:
             lines = enumerate(text.split("\n"), 1)
             text = "\n".join("" if options.skipping.covers(k) else line for k, line in lines)
@@ -66,6 +67,7 @@ class TextRows:
         if self.delimiter == " " and '"' not in text:
             text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
         self.text = text
+        self._as_utf8 = as_utf8 if text is whole else None  # It spares encoding a large text again.
 
     def __iter__(self) -> Iterator[list[str]]:
         reader = self._reader()
@@ -96,8 +98,12 @@ class TextRows:
         for _ in islice(reader, skip):
             pass
         if len(self.text) >= LARGE:
-            kinds = [_number_type(cells) for cells in head]
-            has_empty = any("" in cells for cells, kind in zip(head, kinds, strict=True) if kind)
+            kinds = [_type_of(cells) for cells in head]
+            has_empty = any(
+                "" in cells
+                for cells, kind in zip(head, kinds, strict=True)
+                if kind not in (None, "string")
+            )
             nulls = [""] if has_empty else list(MISSING_WORDS)
             nulls = nulls if has_blanks else ["", *MISSING_WORDS]
             if columns := self._parsed(reader.line_num, kinds, nulls, is_quoted):
@@ -126,21 +132,23 @@ class TextRows:
         )
         try:
             table = arrow_csv.read_csv(
-                pa.py_buffer(self.text.encode()), reading, parsing, converting
+                pa.py_buffer(self._as_utf8 or self.text.encode()), reading, parsing, converting
             )
         except pa.ArrowInvalid:
             return None
         return [
-            arrow_cells(k, column, null_is_blank="" in nulls)
-            if holds_numbers(column.type)
-            else coded_cells(k, column)
+            coded_cells(k, column)
+            if kinds[k] is None
+            else arrow_cells(k, column, null_is_blank="" in nulls)
             for k, column in enumerate(table.columns)
         ]
 
 
-def _number_type(cells: Sequence[str]) -> str | None:
-    """Choose a type in which a column's numbers can be parsed with nothing lost."""
+def _type_of(cells: Sequence[str]) -> str | None:
+    """Choose the quickest type in which a column can be parsed with nothing lost."""
     texts = set(cells) - MISSING_WORDS - {""}
+    if len(texts) == len(cells) > 0 and not any(map(number_of, texts)):
+        return "string"  # Merging the dictionaries of blocks would cost more than making one.
     together = " ".join(texts)
     if re.fullmatch(r"[0-9]( [0-9])*", together):
         return "uint8"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..cells import DASHES, HALF_WIDTH, MISSING_WORDS
 
@@ -43,6 +44,7 @@ _AFTER_COLON = re.compile(rf"(?:(?<=[{HAN}]) |(?<=\D)\s*[:=]\s*){_FIGURE}$")
 _PADDED = re.compile(rf"(?<![{HAN}])[{HAN}](?:\s+[{HAN}](?![{HAN}]))+")
 GAP = re.compile(rf"(?<!^\d)\s+(?=[{HAN}])(?!(?:{_WEIGHTS}|{_MEASURES})(?![{HAN}]))")
 """Space before a Chinese word that is no unit."""
+_IN_GRAMS = re.compile(rf"([{HAN}]+)\d+(?:\.\d+)?[g克]")
 _COURSE = re.compile(rf"(?<=[{HAN}g])\s*[×x*共]?\d+[剂付帖]$")
 _NUMBERED = re.compile(rf"(.*[{HAN}]){_FIGURE}")
 
@@ -57,6 +59,17 @@ def outside_brackets(text: str) -> str:
 
 def names_in(piece: str) -> list[str]:
     """Give the names in a piece of a list: `川芎（6克）阿胶` has two."""
+    if (dosed := _IN_GRAMS.fullmatch(piece)) and (names := _names_alone(dosed[1])):
+        return list(names)
+    return _names_in(piece)
+
+
+@lru_cache(maxsize=2**12)
+def _names_alone(piece: str) -> tuple[str, ...]:
+    return tuple(_names_in(piece + "1g"))  # A herb comes with many doses, and is cleaned once.
+
+
+def _names_in(piece: str) -> list[str]:
     text = _FORMULA_NAME.sub("", piece.translate(HALF_WIDTH).strip())
     if _NO_NAME.fullmatch(text):
         return []

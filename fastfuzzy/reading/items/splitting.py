@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
 from ...core.groups import Groups
 from ..cells import LIST_MARK, text_of
+from ..formats.arrow import arrow_texts
 from ..plan import Splitting
 from .doses import (
-    CLOSING,
     GAP,
     HAN,
     NOTHING,
@@ -22,12 +23,14 @@ from .doses import (
 )
 
 SEPARATORS = (*",，、;；|┋\t\n。", LIST_MARK)
-_END_OF_CELL = "\x03"
+_MANY_CELLS = 500
+_OPENER = re.compile(f"[{OPENING}]")
 _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
 _WRITTEN_LIST = re.compile(r"""[\[{](\s*(?:['"].*['"]|[^][{}]*,[^][{}]*|\d+|)\s*)[]}]""")
 # A plus joins names, unless it ends one: B+, C++, Na+, CD4+T.
 _PLUS = re.compile(
-    rf"\s[+＋]\s|(?<=[{HAN}{CLOSING}g])[+＋](?=[{HAN}])|(?<=[a-z]{{3}})\+(?=[A-Za-z][a-z]{{2}})"
+    rf"(?:^|\s)[+＋](?:\s|$)|(?<=[{HAN}\0g])\s*[+＋]\s*(?=[{HAN}\0])"  # \0 stands for a bracket.
+    r"|(?<=[a-z]{3})\+(?=[A-Za-z][a-z]{2})"
 )
 _CODES = re.compile(r"[\d\s]+")
 
@@ -36,53 +39,60 @@ def has_separator(cell: str) -> bool:
     """Tell whether a cell holds a separator other than space, outside brackets."""
     visible = outside_brackets(cell)
     return bool(
-        _SEPARATOR.search(visible) or _PLUS.search(visible) or _WRITTEN_LIST.fullmatch(cell)
+        _SEPARATOR.search(visible)
+        or _PLUS.search(visible.strip("+＋"))
+        or _WRITTEN_LIST.fullmatch(cell)
     )
 
 
 def cut(cells: Sequence[str], separators: Sequence[str]) -> tuple[Groups, list[str]]:
-    """Cut cells at separators outside brackets. Gives each cell's pieces, as places in a list."""
-    if not separators:
+    """Cut many cells at their commonest separator. Gives each one's pieces, as places in a list.
+
+    A piece may still hold other separators, which `names_of` deals with.
+    """
+    if len(cells) < _MANY_CELLS or not separators:
         return Groups.of_rows(np.arange(len(cells))[:, None]), list(cells)
-    import pyarrow as pa
     from pyarrow import compute
 
-    marked = _marked(cells, separators).encode()
-    ends = pa.py_buffer(np.array([0, len(marked)], np.int64))
-    whole = pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(marked))
-    coded = compute.split_pattern(whole, LIST_MARK).values.dictionary_encode()
-    codes = np.from_dlpack(coded.indices)
+    commonest = max(separators, key="".join(cells[:_MANY_CELLS]).count)
+    lists = compute.split_pattern(arrow_texts(cells), commonest)
+    coded = lists.values.dictionary_encode()
+    cut_up = Groups(np.diff(np.from_dlpack(lists.offsets)), np.from_dlpack(coded.indices))
     pieces = coded.dictionary.to_pylist()
-    is_end = codes == 0  # The text starts with that mark, which makes it the first piece.
-    sizes = np.diff(np.flatnonzero(is_end), append=len(codes)) - 1
-    return Groups(sizes, codes[~is_end] - 1), pieces[1:]
+    is_broken = np.array([bool(_OPENER.search(outside_brackets(piece))) for piece in pieces])
+    if not is_broken.any():
+        return cut_up, pieces
+
+    # A cell that was cut inside brackets becomes one piece again.
+    broken = np.flatnonzero(cut_up.reduce(np.logical_or, is_broken[cut_up.members]))
+    mended = Groups.of_rows(len(pieces) + np.arange(len(broken))[:, None])
+    places = np.arange(len(cells))
+    places[broken] = len(cells) + np.arange(len(broken))
+    cut_up = Groups.joined([cut_up, mended])[places]
+    pieces += [cells[k] for k in broken.tolist()]
+    is_used = np.bincount(cut_up.members, minlength=len(pieces)) > 0
+    return cut_up, [piece * used for piece, used in zip(pieces, is_used.tolist(), strict=True)]
 
 
-def _marked(cells: Sequence[str], separators: Sequence[str]) -> str:
-    """Join all cells, with one mark in place of every separator."""
-    between = f"{LIST_MARK}{_END_OF_CELL}{LIST_MARK}"
-    text = between.join(cells)
-    used = [mark for mark in separators if mark != LIST_MARK and mark in text]
-    if any(opener in text for opener in OPENING):
-        pattern = "|".join(map(re.escape, used)) or "(?!)"
-        enclosed = re.compile(f"[{OPENING}][^{CLOSING}{_END_OF_CELL}]*?(?:{pattern}|[{OPENING}])")
-        if enclosed.search(text) or "['" in text or '["' in text:
-            outside = re.compile(pattern)
-            text = between.join(_marked_outside_brackets(cell, outside) for cell in cells)
-            used = []
-    for mark in used:
-        text = text.replace(mark, LIST_MARK)
-    return f"{_END_OF_CELL}{LIST_MARK}{text}"
-
-
-def _marked_outside_brackets(cell: str, separator: re.Pattern[str]) -> str:
-    if written := _WRITTEN_LIST.fullmatch(cell):  # As pandas saves a column of lists
+def parts_of(piece: str, separators: tuple[str, ...]) -> list[str]:
+    """Cut a text at every separator outside brackets."""
+    if not separators:
+        return [piece]
+    if written := _WRITTEN_LIST.fullmatch(piece):  # As pandas saves a column of lists
         quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", written[1])
-        return LIST_MARK.join(map("".join, quoted) if quoted else written[1].split(","))
-    return LIST_MARK.join(_split_outside_brackets(cell, separator))
+        return list(map("".join, quoted)) if quoted else written[1].split(",")
+    parts = piece.split(LIST_MARK)
+    return [cut for part in parts for cut in _split_outside_brackets(part, _any_of(separators))]
+
+
+@cache
+def _any_of(separators: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, separators)))
 
 
 def _split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
+    if not _OPENER.search(text):
+        return separator.split(text)
     parts = []
     start = 0
     for match in separator.finditer(outside_brackets(text)):
@@ -93,12 +103,19 @@ def _split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
 
 def names_of(piece: str, splitting: Splitting) -> list[str]:
     """Give the items in one piece of a list."""
+    parts = parts_of(piece, splitting.separators)
+    return [name for part in parts for name in _names_in_part(part, splitting)]
+
+
+@lru_cache(maxsize=2**14)
+def _names_in_part(piece: str, splitting: Splitting) -> list[str]:
     parts = [text_of(piece)]
-    if splitting.is_padded:
+    has_spaces = len(piece.split()) > 1
+    if splitting.is_padded and has_spaces:
         parts = [unpadded(part) for part in parts]
-    if splitting.on_plus and ("+" in piece or "＋" in piece):
+    if splitting.on_plus and len(parts[0]) > 1 and ("+" in piece or "＋" in piece):
         parts = _split_outside_brackets(parts[0], _PLUS)
-    if splitting.on_gaps and len(piece.split()) > 1:
+    if splitting.on_gaps and has_spaces:
         parts = [word for part in parts for word in _words(part)]
     if splitting.drops_numbers:
         parts = [part for part in parts if not is_quantity(part)]
@@ -117,6 +134,4 @@ USUAL = Splitting(SEPARATORS, on_plus=True, on_gaps=True)
 
 def items_of(cells: Sequence[str], splitting: Splitting = USUAL) -> list[list[str]]:
     """Give the items of a few cells."""
-    lists, pieces = cut(cells, splitting.separators)
-    names = [names_of(piece, splitting) for piece in pieces]
-    return [[name for k in places for name in names[k]] for places in lists]
+    return [names_of(cell, splitting) for cell in cells]

@@ -67,7 +67,7 @@ def plan_variables(draft: Draft) -> Variables:
     draft.leave_out(set(draft.free) - set(codings), Text("text of many values", "取值过多的文本"))
     if not codings:
         raise _no_variables(draft, continuous)
-    _note_assumptions(draft, codings, numeric)
+    _note_assumptions(draft, codings, {k: own for k, own in numeric.items() if k not in amounts})
     return Variables({k: codings[k] for k in order if k in codings}, continuous)
 
 

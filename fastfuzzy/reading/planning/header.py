@@ -7,12 +7,14 @@ from itertools import pairwise, zip_longest
 from ...core.errors import QuestionError
 from ...core.report import Text
 from ..cells import DASHES, form_of, is_mark, is_word, number_of
-from ..headings import is_usual_heading, suggests
+from ..headings import suggests
+from ..items.doses import unpadded
 from ..options import Options
-from .head import names_a_column
+from .head import filled, names_a_column
 
 _MOST_ROWS = 5
-_NO_NAMES = ("", "Response", "Open-Ended Response")  # What survey tools write under a question
+# Survey tools write "Response" under a question.
+_NO_NAMES = ("", "Response", "Open-Ended Response", *DASHES)
 
 
 class _Body:
@@ -51,6 +53,8 @@ def header_reason(rows: list[list[str]], options: Options) -> Text | None:
     is_new = not any(_fits(cell, cells) for cell, cells in zip(first, below, strict=False))
     if names_a_column(first, options) and (is_new or body.n_names(first) or _is_axis(first[1:])):
         return Text("it has a known column name", "含有常见的列名")
+    if _named_row(rows, options):
+        return Text("it stands over a row of known column names", "其下一行含有常见的列名")
     named = list(filter(None, first))
     has_row_names = len(below) > 1 and len(set(below[0])) == len(rows) - 1
     if first[0] == "" and has_row_names and len(named) >= len(below) - 1:
@@ -65,6 +69,17 @@ def header_reason(rows: list[list[str]], options: Options) -> Text | None:
     if is_word(first[0]) and _is_axis(first[1:]) and len(rows) > 3:
         return _numbers_over_measurements(rows)
     return None
+
+
+def _named_row(rows: list[list[str]], options: Options) -> int:
+    """Find a row of column names below sparser rows that group them; 0 if there is none."""
+    for k in range(1, min(_MOST_ROWS, len(rows) - 1)):
+        if filled(rows[k]) <= filled(rows[k - 1]):
+            break
+        recurs = any(cell and cell in row for row in rows[k + 1 :] for cell in rows[k])
+        if names_a_column(rows[k], options) and not recurs:
+            return k
+    return 0
 
 
 def _fits(cell: str, column: list[str]) -> bool:
@@ -130,7 +145,7 @@ def header_height(rows: list[list[str]], options: Options) -> int:
         is_words = body.is_described_by(row) and (body.n_names(row) > 1 or not row[0])
         return is_rule or is_times or is_words
 
-    height = 1
+    height = _named_row(rows, options) + 1
     while height < min(_MOST_ROWS, len(rows) - 2) and continues(rows[height]):
         height += 1
     return height
@@ -139,22 +154,28 @@ def header_height(rows: list[list[str]], options: Options) -> int:
 def column_names(rows: list[list[str]]) -> list[str]:
     """Name each column from the header's most telling row, helped out by the others."""
     if len(rows) == 1:
-        return rows[0]
+        return list(map(_tidied, rows[0]))
     width = max(map(len, rows))
-    rows = [[*row, *[""] * (width - len(row))] for row in rows]
-    main = max(rows, key=lambda row: len({cell for cell in row if is_word(cell) or is_mark(cell)}))
-    uses = Counter(main)
-    groups = _filled_right(rows[0]) if main is not rows[0] else [""] * width
-    names = []
-    for k, (own, group) in enumerate(zip(main, groups, strict=True)):
-        others = [row[k] for row in rows if row[k] not in (*_NO_NAMES, *DASHES, own)]
-        if own in _NO_NAMES:
-            names.append(next(iter(others), own))
-        elif uses[own] > 1 and (group or others) and not is_usual_heading(own):
-            names.append(f"{group} {own}" if group else f"{own} {others[0]}")
-        else:
-            names.append(own)
+    rows = [[*map(_tidied, row), *[""] * (width - len(row))] for row in rows]
+    variety = [len({cell for cell in row if is_word(cell) or is_mark(cell)}) for row in rows]
+    main = variety.index(max(variety))
+    # A column with nothing in that row takes the nearest cell above, or else below.
+    others = [*reversed(rows[:main]), *rows[main + 1 :]]
+    names = [
+        next((row[k] for row in (rows[main], *others) if row[k] not in _NO_NAMES), "")
+        for k in range(width)
+    ]
+    for row in others:
+        is_above = row in rows[:main]
+        uses = Counter(names)
+        for k, part in enumerate(_filled_right(row) if is_above else row):
+            if uses[names[k]] > 1 and names[k] and part not in (*_NO_NAMES, names[k]):
+                names[k] = f"{part} {names[k]}" if is_above else f"{names[k]} {part}"
     return names
+
+
+def _tidied(cell: str) -> str:
+    return " ".join(unpadded(cell).split())
 
 
 def _filled_right(row: list[str]) -> list[str]:

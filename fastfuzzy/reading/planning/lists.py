@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from ...core.errors import QuestionError
 from ...core.report import Text
@@ -10,12 +10,14 @@ from ..cells import LIST_MARK, number_of
 from ..grid import Cells
 from ..headings import suggests
 from ..items.doses import HAN, has_bare_doses, is_figure, shows_padding
-from ..items.splitting import SEPARATORS, cut, has_separator, items_of
+from ..items.splitting import SEPARATORS, has_separator, items_of, parts_of
 from ..options import NONE, Options
 from ..plan import Splitting
 from .draft import Draft
+from .privacy import private_reason
 from .roles import holds_dates, holds_flags, holds_words, is_headed_as_id
 
+_MOST_OFFERED = 12
 _SPACES = " ", "\u3000"
 _SPACED = re.compile(rf"[\d{HAN}]\s+[\d{HAN}]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -24,7 +26,9 @@ _OTHER_SEPARATORS = "/-&·*+_: "
 
 def holds_lists(cells: Cells) -> bool:
     """Tell a column whose cells often list several things that recur."""
-    if cells.words is None or suggests(cells.name, "remark", "contact") or holds_dates(cells):
+    if cells.words is None or holds_flags(cells):
+        return False
+    if suggests(cells.name, "remark", "contact") or holds_dates(cells):
         return False
     sample = cells.sample
     if any(LIST_MARK in word for word in sample):
@@ -42,9 +46,17 @@ def holds_lists(cells: Cells) -> bool:
     for items in lists:
         for k, name in enumerate(items):
             places[name].append(k)
-    recur = any(len(own) > 1 for own in places.values())
+    n_recurring = sum(len(own) for own in places.values() if len(own) > 1)
+    recur = n_recurring > 0 and (5 * n_recurring >= sum(map(len, lists)) or _are_names(lists))
     is_mixed = len(set(map(len, lists))) > 1 or any(len(set(own)) > 1 for own in places.values())
     return 3 * sum(len(items) > 1 for items in lists) >= len(lists) and recur and is_mixed
+
+
+def _are_names(lists: list[list[str]]) -> bool:
+    """Tell items from the clauses of sentences, by their length."""
+    names = [name for items in lists for name in items]
+    n_long = sum(len(name.split()) > 3 or len(re.findall(f"[{HAN}]", name)) > 6 for name in names)
+    return 4 * n_long <= len(names)
 
 
 def find_lists(draft: Draft) -> tuple[int, ...]:
@@ -54,11 +66,12 @@ def find_lists(draft: Draft) -> tuple[int, ...]:
     lists = [k for k in free if holds_lists(draft.cells(k))]
     others = [k for k in free if k not in lists and not is_headed_as_id(draft.cells(k))]
     values = [k for k in others if not holds_words(draft.cells(k))]
-    if not lists and len(others) == 1 and _may_be_lists(draft.cells(others[0]), is_given):
-        return tuple(others)
+    if not lists and (alone := _only_column(draft, others)) is not None:
+        return (alone,)
     if not is_given and (not lists or len(values) > max(3, len(lists) + len(others) - len(values))):
         return ()
-    readings = {f"For {name}": {"items": name} for name in map(draft.grid.called, lists or others)}
+    names = [draft.grid.called(k) for k in lists or others]
+    readings = {f"For {name}": {"items": name} for name in names[:_MOST_OFFERED]}
     if not is_given:
         readings["If each column is a variable"] = {"layout": "wide"}
     if len(lists) != 1:
@@ -73,12 +86,21 @@ def find_lists(draft: Draft) -> tuple[int, ...]:
     return tuple(lists)
 
 
-def _may_be_lists(cells: Cells, is_given: bool) -> bool:
-    if is_given:
+def _only_column(draft: Draft, places: list[int]) -> int | None:
+    """Find the one column that is left for the items, even if none of them comes twice."""
+    if draft.options.layout is not None and len(places) == 1:
+        return places[0]
+    places = list(islice((k for k in places if not _is_idle(draft.cells(k))), 2))
+    if len(places) != 1 or (cells := draft.cells(places[0])).words is None or holds_flags(cells):
+        return None
+    is_text = holds_words(cells) or any(map(has_separator, cells.sample))
+    return places[0] if is_text and _are_names(items_of(cells.sample)) else None
+
+
+def _is_idle(cells: Cells) -> bool:
+    if holds_dates(cells) or suggests(cells.name, "remark", "person"):
         return True
-    if cells.words is None or holds_flags(cells) or suggests(cells.name, "remark", "person"):
-        return False
-    return holds_words(cells) or any(map(has_separator, cells.sample))
+    return private_reason(cells) is not None and not any(map(has_separator, cells.sample))
 
 
 def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Splitting:
@@ -96,8 +118,8 @@ def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Sp
     if options.raw_items:
         return splitting._replace(is_raw=True, is_padded=False)
 
-    lists, pieces = cut(sample, splitting.separators)
-    typed = [[piece for k in places if (piece := pieces[k].strip())] for places in lists]
+    parts = (map(str.strip, parts_of(word, splitting.separators)) for word in sample)
+    typed = [list(filter(None, own)) for own in parts]
     splitting = splitting._replace(
         has_bare_doses=not is_long and has_bare_doses(typed), drops_numbers=_alternate(typed)
     )
@@ -113,14 +135,16 @@ def _guess_separators(draft: Draft, columns: list[Cells], sample: list[str]) -> 
     if any(LIST_MARK in word for word in sample):  # A comma within such an item was quoted.
         separators = tuple(mark for mark in SEPARATORS if mark != ",")
         return Splitting(separators, on_plus=True, on_gaps=True, is_padded=True)
-    everything = "\0".join(word for cells in columns for word in cells.as_text[1])
-    used = [mark for mark in SEPARATORS if mark in everything]
-    is_separated = any(map(has_separator, sample)) or (
-        used and "(" not in everything and "（" not in everything
-    )
-    is_padded = bool(is_separated) or any(map(shows_padding, sample))
+    used = [mark for mark in SEPARATORS if any(mark in word for word in sample)]
+    is_separated = any(map(has_separator, sample))
+    if not is_separated:  # One may yet come in a later row.
+        everything = "\0".join(word for cells in columns for word in cells.as_text[1])
+        is_separated = has_separator(everything)
+    is_padded = is_separated or any(map(shows_padding, sample))
     splitting = Splitting(SEPARATORS, on_plus=True, on_gaps=True, is_padded=is_padded)
-    if is_padded or not (_SPACED.search(everything) or _recombine([w.split() for w in sample])):
+    if is_padded or not (
+        any(map(_SPACED.search, sample)) or _recombine([w.split() for w in sample])
+    ):
         if len(used) == 1 and used[0].isprintable():
             reading = Text(f"Items are separated by {used[0]}.", f"条目以 {used[0]} 分隔。")
             draft.decide(reading, separator=used[0])

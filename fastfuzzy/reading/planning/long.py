@@ -4,7 +4,7 @@ An id repeats. Its items differ within it, and come again under other ids. Dates
 diagnoses stay the same within it, and an amount is a number beside the item.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from .lists import holds_lists
 from .privacy import private_reason
 from .roles import holds_codes, holds_dates, holds_flags, holds_words, is_headed_as_id
 
-_JUDGED_SAMPLES = 2000
-_FEW_REPEATS = 0.1  # A receipt may list an item twice.
+_JUDGED_SAMPLES = 500
+_FEW_REPEATS = 0.2  # Of the rows after a sample's first: a receipt may list an item twice.
 _FEW_VALUES = 16
 
 
@@ -44,6 +44,10 @@ class _Key:
         self.samples = samples[self.rows].astype(np.int64)
         self.n_samples = int(self.samples.max()) + 1
 
+    @property
+    def repeats_often(self) -> bool:
+        return 5 * self.n_samples <= 4 * len(self.rows)
+
     def codes(self, place: int) -> Array:
         return np.unique(self.draft.cells(place).values[self.rows], return_inverse=True)[1]
 
@@ -56,7 +60,8 @@ class _Key:
         return _n_pairs(samples, self.codes(place)[is_filled]) > len(np.unique(samples))
 
     def is_unique_within(self, place: int) -> bool:
-        return self.n_pairs(place) >= (1 - _FEW_REPEATS) * len(self.rows)
+        n_repeats = len(self.rows) - self.n_pairs(place)
+        return n_repeats <= _FEW_REPEATS * (len(self.rows) - self.n_samples)
 
     def follows(self, place: int, other: int) -> bool:
         """Tell whether one column is fixed by another, as a price is by its item."""
@@ -128,7 +133,7 @@ def _key_merit(draft: Draft, place: int) -> tuple[bool, bool] | None:
         cells.name, "items", "occasion", "amount", "provider"
     ):
         return None
-    if holds_flags(cells) and not is_headed:
+    if not is_headed and (holds_flags(cells) or holds_lists(cells)):
         return None
     ids = filled_down(cells)
     if not 1 < ids.n_distinct < len(ids):
@@ -153,51 +158,60 @@ def _fits_given_items(draft: Draft, key: _Key) -> bool:
 def _find_item(draft: Draft, key: _Key, others: list[int]) -> int | None:
     is_given = draft.options.layout == "long"
     possible = [k for k in others if _may_be_items(draft.cells(k), is_alone=len(others) == 1)]
-    if not is_given and any(holds_lists(draft.cells(k)) for k in others):
-        return None
-    headed = [k for k in possible if suggests(draft.cells(k).name, "items", "code")]
-    worded = [k for k in possible if holds_words(draft.cells(k))]
-    if not (worded or headed or is_given or (len(possible) == 1 and len(others) < 3)):
-        return None
+    if not is_given and len(others) > 2:  # Among several columns, only a heading marks codes.
+        possible = [k for k in possible if any(_item_merit(draft.cells(k)))]
     varying = [k for k in possible if key.varies(k)]
     unique = [k for k in varying if key.is_unique_within(k)]
-    is_headed_key = is_headed_as_id(draft.cells(key.places[0]))
-    if is_given or (len(others) == 1 and is_headed_key):
+    if is_given:
         return _best_item(draft, key, unique or varying or possible or others)
-
-    item = _best_item(draft, key, unique) if unique else None
-    if item is None:
-        item = next((k for k in varying if k in worded and (k in headed or is_headed_key)), None)
-    if item is None:
+    if not varying or any(holds_lists(draft.cells(k)) for k in others):
         return None
-    measures = _measures(draft, key, item, others)
-    is_telling = item in headed or (item in worded and draft.cells(item).n_distinct > _FEW_VALUES)
-    if not is_telling and (
-        len(measures) > 1 or (measures and not (item in unique and item in worded))
-    ):
-        return None  # Each row is a visit, with several findings.
-    is_plain = item in worded or item in headed or len(others) == 1
-    n_flags = sum(holds_flags(draft.cells(k)) for k in measures)
-    if item in unique and is_plain and n_flags < 2:
-        return item
-    if item not in unique:
-        _check_occasions(draft, key, [k for k in others if k != item])
+
+    item = _likeliest(draft, unique or varying)[0]
+    verdict = _verdict(draft, key, item, others)
+    if verdict == "long":
+        return _best_item(draft, key, unique or varying)
+    if verdict == "wide":
+        return None
+    _check_occasions(draft, key, [k for k in others if k != item])
+    as_long = {"layout": "long", "items": draft.grid.called(item)}
     raise QuestionError(
         f"The ids in {draft.grid.called(*key.places)} repeat.",
-        {
-            "If each row is one item of a sample": {
-                "layout": "long",
-                "items": draft.grid.called(item),
-            },
-            "If each row is a whole record": {"layout": "wide"},
-        },
+        {"If each row is one item": as_long, "If each row is a whole record": {"layout": "wide"}},
     )
+
+
+def _verdict(
+    draft: Draft, key: _Key, item: int, others: list[int]
+) -> Literal["long", "wide", "ask"]:
+    """Weigh one item a row against one visit a row."""
+    cells = draft.cells(item)
+    is_headed = suggests(cells.name, "items", "code")
+    is_worded = holds_words(cells)
+    is_unique = key.is_unique_within(item)
+    has_ids = is_headed_as_id(draft.cells(key.places[0]))
+    if len(others) == 1:
+        return "long" if has_ids or is_unique else "wide"
+    if not is_headed and not key.repeats_often:
+        return "wide"
+    if not is_unique and not (is_worded and (is_headed or has_ids)):
+        return "wide"
+
+    measures = _measures(draft, key, item, others)
+    is_telling = is_headed or (is_worded and cells.n_distinct > _FEW_VALUES)
+    n_allowed = 1 if is_unique and is_worded else 0  # An amount
+    if len(measures) > n_allowed and not is_telling:
+        return "wide"
+    n_flags = sum(holds_flags(draft.cells(k)) for k in measures)
+    if n_flags > 1 and not is_unique:
+        return "wide"
+    return "long" if is_unique and (is_headed or is_worded) and n_flags < 2 else "ask"
 
 
 def _may_be_items(cells: Cells, *, is_alone: bool) -> bool:
     if suggests(cells.name, "amount", "time", "occasion", "remark", "person", "contact"):
         return False
-    if holds_flags(cells) or holds_dates(cells):
+    if holds_flags(cells) or holds_dates(cells) or (is_headed_as_id(cells) and cells.is_distinct):
         return False
     if suggests(cells.name, "items") or (holds_words(cells) and is_alone):
         return True
@@ -206,30 +220,32 @@ def _may_be_items(cells: Cells, *, is_alone: bool) -> bool:
     return 5 * cells.n_distinct <= 4 * len(cells)
 
 
-def _best_item(draft: Draft, key: _Key, places: list[int]) -> int | None:
-    """Choose by heading, then words before codes. Ask between columns that are unrelated."""
+def _item_merit(cells: Cells) -> tuple[bool, ...]:
+    """Rank a column as the items: by its heading, and then words before codes."""
+    is_worded = holds_words(cells)
+    is_named = is_worded and not holds_codes(cells)
+    return suggests(cells.name, "items"), is_named, suggests(cells.name, "code"), is_worded
 
-    def merit(place: int) -> tuple[bool, ...]:
-        cells = draft.cells(place)
-        is_worded = holds_words(cells) and not holds_codes(cells)
-        return (
-            suggests(cells.name, "items"),
-            is_worded,
-            suggests(cells.name, "code"),
-            holds_words(cells),
-        )
 
+def _likeliest(draft: Draft, places: list[int]) -> list[int]:
+    """Give the columns of the highest merit, from the most varied."""
+    merits = {k: _item_merit(draft.cells(k)) for k in places}
+    best = [k for k in places if merits[k] == max(merits.values())]
+    is_plain_number = not any(merits[best[0]])
+    return best[:1] if is_plain_number else sorted(best, key=lambda k: -draft.cells(k).n_distinct)
+
+
+def _best_item(draft: Draft, key: _Key, places: list[int]) -> int:
+    """Choose an item over its category or its code. Ask between columns that are unrelated."""
     if not places:
         raise InputError(f"{option(layout='long')} needs a column of ids and one of items.")
-    rivals = [k for k in places if merit(k) == max(map(merit, places))]
-    best = max(rivals, key=lambda k: draft.cells(k).n_distinct)
-    if any(merit(best)) and not all(key.follows(k, best) for k in rivals):
-        names = [draft.grid.called(k) for k in rivals]
+    best, *rivals = _likeliest(draft, places)
+    if not all(key.follows(k, best) for k in rivals):
         raise QuestionError(
             "It has one item a row, but several columns could hold the items.",
-            {f"For {name}": {"items": name} for name in names},
+            {f"For {name}": {"items": name} for name in map(draft.grid.called, [best, *rivals])},
         )
-    return best if any(merit(best)) else rivals[0]
+    return best
 
 
 def _measures(draft: Draft, key: _Key, item: int, others: list[int]) -> list[int]:
@@ -280,7 +296,8 @@ def _find_amount(draft: Draft, key: _Key, item: int, others: list[int]) -> int |
             {"If those are absent": {"amount": name}, "If they still count": {"amount": NONE}},
         )
     reading = Text(
-        f"An item is absent where {name} is 0 or no.", f"{name} 为 0 或“否”的条目记为未出现。"
+        f"An item is absent where {name} is 0 or less, or no.",
+        f"{name} 不大于 0 或为“否”的条目记为未出现。",
     )
     draft.decide(reading, is_noted=True, amount=name)
     return with_zeros[0]
@@ -288,7 +305,7 @@ def _find_amount(draft: Draft, key: _Key, item: int, others: list[int]) -> int |
 
 def _has_zero(cells: Cells) -> bool:
     return (
-        bool((cells.values == 0).any())
+        bool((cells.values <= 0).any())
         if cells.words is None
         else any(map(says_absent, cells.words))
     )

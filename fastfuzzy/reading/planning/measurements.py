@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from ...core.arrays import Array
 from ...core.errors import InputError, QuestionError, listed, option
 from ...core.report import Text
 from ..cells import number_of
+from ..headings import suggests
 from ..options import NONE
 from ..plan import Coding
 from ..values import meanings, numbers_of
 from .draft import EMPTY, Draft
-from .numerals import FaceValues
+from .numerals import Contents, FaceValues
 
 _MANY_NUMBERS = 0.3
 _FAR = 10  # Times the range of all the other rows
@@ -26,6 +28,8 @@ def plan_measurements(draft: Draft) -> dict[int, Coding]:
             draft.leave_out([k], Text("text", "文本"))
         elif contents.values == frozenset():
             draft.leave_out([k], EMPTY)
+        elif _is_class(draft, k, contents):
+            draft.leave_out([k], Text("classes, not measurements", "类别而非测量值"))
         else:
             reader.refuse_stray(k, contents.stray)
             is_ticked = contents.are_marks and 0 not in (contents.values or ())
@@ -37,7 +41,45 @@ def plan_measurements(draft: Draft) -> dict[int, Coding]:
         )
     if draft.options.kind != "relation" and not draft.grid.is_typed:
         _check_first_row(draft, codings)
+    if draft.options.kind != "relation" and not (draft.chosen or draft.options.ignore):
+        _check_ends(draft, codings)
     return codings
+
+
+def _is_class(draft: Draft, place: int, contents: Contents) -> bool:
+    is_headed = suggests(draft.cells(place).name, "class") and place not in draft.chosen
+    return is_headed and contents.values is not None and all(x % 1 == 0 for x in contents.values)
+
+
+def looks_like_classes(numbers: Array) -> bool:
+    """Tell a column that counts up from 0 or 1 in a few long runs."""
+    if (
+        len(numbers) < 20
+        or numbers[0] not in (0, 1)
+        or not 0 < numbers[-1] - numbers[0] < len(numbers) / 5
+    ):
+        return False
+    return bool(np.isin(np.diff(numbers), (0, 1)).all())
+
+
+def _check_ends(draft: Draft, codings: dict[int, Coding]) -> None:
+    """Ask about a first or last column, with no name, that may hold the known classes."""
+    places = list(codings)
+    for k, others in (places[0], places[1:]), (places[-1], places[:-1]):
+        cells = draft.cells(k)
+        if (
+            isinstance(cells.name, int)
+            and others[1:]
+            and looks_like_classes(numbers_of(cells, codings[k]).astype(float))
+        ):
+            everything = f"{draft.grid.called(places[0])}:{draft.grid.called(places[-1])}"
+            raise QuestionError(
+                f"Column {cells.name} counts up in a few long runs.",
+                {
+                    "If it holds classes": {"ignore": cells.name},
+                    "If it is measured": {"columns": everything},
+                },
+            )
 
 
 def _word_among_numbers(draft: Draft, place: int) -> str | None:

@@ -14,6 +14,7 @@ from ..values import meanings
 from .draft import Draft
 
 _MOSTLY = 0.7
+_OPPOSITES = {"y", "n"}, {"t", "f"}
 
 
 class Contents(NamedTuple):
@@ -32,6 +33,7 @@ class FaceValues:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._coding = Coding(missing=draft.options.na or frozenset())
+        self._known: dict[tuple[str, ...], Contents] = {}
         self._worded = [cells for k in draft.free if (cells := draft.cells(k)).words is not None]
 
     @cached_property
@@ -52,7 +54,30 @@ class FaceValues:
         """Describe a column, or give None if it is text."""
         if cells.words is None:
             return Contents(self._coding, self._of_numbers(cells), cells.n_blank)
+        vocabulary = tuple(cells.words[: MOST_LISTED + 1])
+        if vocabulary not in self._known:
+            contents = self._of_words(cells)
+            if (
+                contents is None
+                or len(vocabulary) > MOST_LISTED
+                or contents.n_blank
+                or contents.stray
+            ):
+                return contents
+            self._known[vocabulary] = contents  # Many columns have the same words and no others.
+        return self._known[vocabulary]
+
+    def _of_words(self, cells: Cells) -> Contents | None:
+        assert cells.words is not None
         if len(cells.words) > MOST_LISTED and all(map(is_word, cells.sample)):
+            return None
+        letters = {
+            word.lower()
+            for word in cells.sample
+            if len(word) == 1 and word.isascii() and word.isalpha()
+        }
+        letters -= self._coding.missing
+        if len(letters) > 1 and letters not in _OPPOSITES:  # Then n and t are only initials.
             return None
         coding, n_marks = self._coding_of(cells)
         meant = meanings(cells.words, coding)

@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import Any
 
-import numpy as np
-
 from ...core.errors import InputError, QuestionError, option
 from ...core.report import Text
 from ...core.table import Choice
@@ -50,7 +48,7 @@ def table_grid(rows: Rows, options: Options) -> Grid:
 
     n_rows = len(columns[0])
     choices = (*skipped_titles(whole_head, head[0]), header_choice(head[:height], reason))
-    grid = Grid(columns, np.arange(n_rows) + skip + 1, range(1, n_rows + 1), choices=choices)
+    grid = Grid(columns, range(skip + 1, skip + 1 + n_rows), range(1, n_rows + 1), choices=choices)
     return trimmed(_without_margins(grid), options)
 
 
@@ -70,7 +68,7 @@ def _samples(body: list[list[str]], header: list[str], width: int, options: Opti
     has_positions = any(name.isdecimal() for name in (*options.set_aside, *options.items))
     for k, name in enumerate([*header, *[""] * (width - len(header))]):
         is_named = has_positions or suggests(name, "code") or names_a_column([name], options)
-        if is_named and not all(map(str.isdecimal, samples[k])):
+        if is_named and any("." in cell and not is_word(cell) for cell in samples[k]):
             samples[k] = ()
     return samples
 

@@ -1,5 +1,6 @@
 """Which columns say who or what a row is: its id, its name and its patient."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,10 +27,13 @@ class Identity(NamedTuple):
 
 def holds_flags(cells: Cells) -> bool:
     """Tell a column that only says yes or no, or gives grades in words."""
-    return all(
-        word in ("0", "1", "0.0", "1.0") or word in MISSING_WORDS or is_mark(word)
-        for word in cells.sample[:8]
-    )
+    return _are_flags(tuple(cells.sample[:8]))
+
+
+@lru_cache(maxsize=256)
+def _are_flags(words: tuple[str, ...]) -> bool:
+    digits = "0", "1", "0.0", "1.0"
+    return all(word in digits or word in MISSING_WORDS or is_mark(word) for word in words)
 
 
 def holds_words(cells: Cells) -> bool:
@@ -66,7 +70,9 @@ def is_headed_as_id(cells: Cells) -> bool:
 
 def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
     """Set aside the ids and the private columns. `samples` are those of a long table's rows."""
-    guessed = [k for k in draft.free if k not in draft.chosen]
+    guessed = [
+        k for k in draft.free if k not in draft.chosen and not _is_plain_flag(draft.cells(k))
+    ]
     private = {k: why for k in guessed if (why := private_reason(draft.cells(k)))}
     ids = {k: why for k in guessed if k not in private and (why := _id_reason(draft, k))}
     groups = draft.groups or _patients(draft, [*draft.ids, *ids, *private], samples)
@@ -78,6 +84,10 @@ def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
         draft.leave_out(set(draft.free) - set(draft.chosen), AS_ASKED)
         draft.free = [k for k in dict.fromkeys(draft.chosen) if k in draft.free]
     return Identity(names, groups)
+
+
+def _is_plain_flag(cells: Cells) -> bool:
+    return len(cells) > 2 and holds_flags(cells) and not suggests(cells.name, "none")
 
 
 def _id_reason(draft: Draft, place: int) -> Text | None:
@@ -206,6 +216,8 @@ def _patients(draft: Draft, ids: list[int], samples: tuple[int, ...]) -> tuple[i
 
 def _may_be_patient(draft: Draft, place: int) -> bool:
     name = draft.cells(place).name
+    if 2 * draft.cells(place).n_blank > len(draft.grid):
+        return False
     if suggests(name, "provider", "occasion", "none", "remark") and not suggests(name, "patient"):
         return False
     is_person = suggests(name, "id", "person") or str(name).lower() == "name"

@@ -1,5 +1,6 @@
 """The rows under a header that are no data: empty ones, totals, notes, and further tables."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -18,15 +19,17 @@ from .head import filled, rows_text
 NO_ROWS = "It has column names, but no rows of data under them."
 _NOTE = re.compile(r"(?i)(notes?|sources?|(数据|资料)?来源|备?注|说明)\s*\d?\s*[:：]|[*※]")
 _MOST_GAPS = 50
+_MOST_SUMMED = 12
 
 
 def trimmed(grid: Grid, options: Options) -> Grid:
     """Keep the rows of data, and name the others."""
-    n_filled = np.full(len(grid), len(grid.columns), np.int32)
+    n_filled = np.full(len(grid), len(grid.columns), np.min_scalar_type(len(grid.columns)))
     for cells in grid.columns:
         if cells.n_blank:
             n_filled -= cells.is_blank()
-    kept = np.flatnonzero(n_filled)
+    kept = np.arange(len(grid), dtype=np.int32)
+    kept = kept if n_filled.all() else kept[n_filled > 0]
     choices = list(grid.choices)
     for guess in (_repeated_headers, _second_table, _notes, _totals):
         if options.skipping.finds_footers and len(kept) > 2:
@@ -70,7 +73,8 @@ def _repeated_headers(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, 
 def _second_table(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
     """Find where, after a gap, words stand over the columns that held values."""
     reason = Text("another table", "另一张表")
-    for start in (np.flatnonzero(n_filled[kept[1:] - 1] == 0)[:_MOST_GAPS] + 1).tolist():
+    gaps = np.flatnonzero(n_filled[kept[0] : kept[-1]] == 0) + kept[0]
+    for start in np.unique(kept.searchsorted(gaps.astype(kept.dtype)))[:_MOST_GAPS].tolist():
         above = [_texts(grid, row) for row in kept[max(0, start - 5) : start]]
         of_values = [
             k
@@ -118,14 +122,17 @@ def _is_total(grid: Grid, row: int, others: Array) -> bool:
     is_named = any(suggests(cell, "total") for cell in cells if is_word(cell))
     if is_named and (totals or filled(cells) == 1):
         return True
-    n_needed = 2 if len(totals) == filled(cells) else 3
+    large = [k for k, total in totals.items() if total > 1][:_MOST_SUMMED]
+    n_needed = max(2 if len(totals) == filled(cells) else 3, len(large) / 2)  # Rates do not add up.
+    if len(others) < 5 or len(large) < n_needed:
+        return False
+    some = others[:: len(others) // 50 + 1]
+    if any(_sum(grid.columns[k], some) > 1.01 * totals[k] for k in large[:1]):
+        return False  # Spare a large table its sums.
+    sums = (_sum(grid.columns[k], others) for k in large)
     return (
-        len(others) >= 5
-        and sum(total > 1 for total in totals.values()) >= n_needed
-        and all(
-            np.isclose(_sum(grid.columns[k], others), total, rtol=0.002)
-            for k, total in totals.items()
-        )
+        sum(math.isclose(own, totals[k], rel_tol=0.002) for k, own in zip(large, sums, strict=True))
+        >= n_needed
     )
 
 
