@@ -378,3 +378,15 @@ def test_inspect_gives_the_plan_and_its_options_state_it(cli, case):
     assert {"--layout", "long", "--id", "--items", "--header", "--encoding"} <= set(stated)
     again = json.loads(cli("inspect", path, *stated, "--format", "json").stdout)
     assert again["frequencies"] == found["frequencies"]
+
+
+def test_odd_utf8_is_read_and_cut_gbk_is_refused(write):
+    assert ff.read(write("id,x\n1,a┋b┋c┋d\n2,b┋a┋d\n")).columns == ["a", "b", "c", "d"]
+    Path("cut.csv").write_bytes("桂枝,白芍,甘草\n麻黄,桂枝,杏仁".encode("gbk")[:-1])
+    with pytest.raises(ff.InputError, match="encoding="):
+        ff.read("cut.csv")
+
+
+def test_a_header_with_a_gap_below_and_no_corner(write):
+    table = ff.read(write(",a,b\n\n2020,1.5,2\n2021,2.5,3\n2022,3.5,1\n"), "measurements")
+    assert table.columns == ["a", "b"]

@@ -55,7 +55,8 @@ SAS_ZERO = 16.0**-65  # What pandas makes of 0 in a SAS transport file: 5.4e-79
 def text_of(cell: Any) -> str:
     """Give a cell as a spreadsheet would show it, without surrounding space."""
     if isinstance(cell, str):
-        return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b"))
+        text = unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b"))
+        return text.translate(HALF_WIDTH) if text.isdecimal() and not text.isascii() else text
     if isinstance(cell, _COLLECTIONS) or getattr(cell, "ndim", 0) == 1:
         return "".join(text_of(item) + LIST_MARK for item in cell)
     if cell is None or type(cell).__name__ == "NAType" or cell != cell:

@@ -1,5 +1,6 @@
 """A table's columns, before anything is decided about what they mean."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ MOST_LISTED = 64
 BASKET = "\0basket"
 """The name of the column into which the items of a row are gathered."""
 _SAMPLE = 200
+_ODD = re.compile("[\ufeff\u200b０-９]")
 
 
 class Cells:
@@ -56,8 +58,7 @@ class Cells:
     def coded(cls, name: Name, codes: Array, texts: list[str]) -> "Cells":
         """Take places in a list of texts. Those that read the same become one word."""
         together = "".join(texts)
-        is_clean = "\ufeff" not in together and "\u200b" not in together
-        is_clean = is_clean and unicodedata.is_normalized("NFC", together)
+        is_clean = not _ODD.search(together) and unicodedata.is_normalized("NFC", together)
         words = list(map(str.strip if is_clean else text_of, texts))
         if len(set(words)) == len(words):
             return cls(name, codes, words)

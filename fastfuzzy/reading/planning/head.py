@@ -76,6 +76,7 @@ def without_titles(head: list[Line], rows: Rows, options: Options) -> list[Line]
         if not any(map(is_word, line.cells)) or (line.n_filled == widest and not is_prose):
             break
         is_set_off = following.number > line.number + 1 and line.n_filled < following.n_filled
+        is_set_off &= line.cells[0] != "" or line.n_filled == 1  # A header may lack its corner.
         is_narrow = 2 * line.n_filled <= widest and (widest > 2 or line.cells[0] != "")
         if is_set_off or is_prose or (is_narrow and k == start and not _heads(line, following)):
             start = k + 1

@@ -13,6 +13,7 @@ from ..options import Options
 from .head import filled, names_a_column
 
 _MOST_ROWS = 5
+_UNIT = re.compile(r"[(（\[].*|.*[/%℃°].*|[a-zμµ]{1,3}|[万亿千]?[元吨人户米克岁]")
 # Survey tools write "Response" under a question.
 _NO_NAMES = ("", "Response", "Open-Ended Response", *DASHES)
 
@@ -121,9 +122,16 @@ def _numbers_over_measurements(rows: list[list[str]]) -> Text | None:
 
     if is_whole(rows[0]) and not any(map(is_whole, rows[1:])):
         return Text("it has an axis of whole numbers, over decimals", "是递变的整数，其下为小数")
-    if len(rows[0]) > 5 and not any(_is_axis(row[1:]) for row in rows[1:]):
+    ends = [abs(number_of(row[-1]) or 0) for row in rows]
+    stands_out = ends[0] > 2 * max(ends[1:]) or not any(_is_axis(row[1:]) for row in rows[1:])
+    if (
+        len(rows[0]) > 4
+        and is_whole(rows[0])
+        and stands_out
+        and (len(rows[0]) > 5 or rows[0][1] == "0")
+    ):
         raise QuestionError(
-            "The numbers in its first row rise or fall all along, and no other row's do.",
+            "The numbers in its first row rise or fall all along, unlike the other rows'.",
             {"If they name the columns": {"header": True}, "If they are data": {"header": False}},
         )
     return None
@@ -157,8 +165,7 @@ def column_names(rows: list[list[str]]) -> list[str]:
         return list(map(_tidied, rows[0]))
     width = max(map(len, rows))
     rows = [[*map(_tidied, row), *[""] * (width - len(row))] for row in rows]
-    variety = [len({cell for cell in row if is_word(cell) or is_mark(cell)}) for row in rows]
-    main = variety.index(max(variety))
+    main = max(range(len(rows)), key=lambda k: (_variety(rows[k]), not _are_units(rows[k]), k))
     # A column with nothing in that row takes the nearest cell above, or else below.
     others = [*reversed(rows[:main]), *rows[main + 1 :]]
     names = [
@@ -172,6 +179,15 @@ def column_names(rows: list[list[str]]) -> list[str]:
             if uses[names[k]] > 1 and names[k] and part not in (*_NO_NAMES, names[k]):
                 names[k] = f"{part} {names[k]}" if is_above else f"{names[k]} {part}"
     return names
+
+
+def _variety(row: list[str]) -> int:
+    return len({cell for cell in row if is_word(cell) or is_mark(cell)})
+
+
+def _are_units(row: list[str]) -> bool:
+    cells = list(filter(None, row))
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _tidied(cell: str) -> str:

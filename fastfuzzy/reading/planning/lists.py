@@ -65,6 +65,7 @@ def find_lists(draft: Draft) -> tuple[int, ...]:
     free = draft.chosen or draft.free
     lists = [k for k in free if holds_lists(draft.cells(k))]
     others = [k for k in free if k not in lists and not is_headed_as_id(draft.cells(k))]
+    others = [k for k in others if not suggests(draft.cells(k).name, "remark")]
     values = [k for k in others if not holds_words(draft.cells(k))]
     if not lists and (alone := _only_column(draft, others)) is not None:
         return (alone,)

@@ -130,7 +130,7 @@ def _key_merit(draft: Draft, place: int) -> tuple[bool, bool] | None:
     is_headed = is_headed_as_id(cells) or suggests(cells.name, "person") or place in draft.groups
     is_early = place in draft.free[:3]
     if not (is_headed or is_early) or suggests(
-        cells.name, "items", "occasion", "amount", "provider"
+        cells.name, "items", "occasion", "amount", "provider", "remark"
     ):
         return None
     if not is_headed and (holds_flags(cells) or holds_lists(cells)):

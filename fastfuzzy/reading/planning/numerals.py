@@ -93,6 +93,9 @@ class FaceValues:
             if n_words and (n_marks == len(values) == 1 or n_read < _MOSTLY * (n_read + n_words)):
                 return None
             stray = cells.words[meant.index("word")] if n_words else None
+        if math.inf in values:
+            stray = cells.words[meant.index(math.inf)]
+            values -= {math.inf}
         return Contents(
             coding, values if len(values) <= MOST_LISTED else None, n_blank, n_marks > 0, stray
         )

@@ -26,6 +26,8 @@ def private_reason(cells: Cells) -> Text | None:
     """Say why a column is kept out of outputs, if it is."""
     if suggests(cells.name, "contact") and not _is_short_scale(cells):
         return Text("personal details", "个人信息")
+    if suggests(cells.name, "remark"):
+        return Text("free text", "自由文本")
     if cells.words is None:
         return None
     if _share(cells.sample, _CONTACT) > 0.8:
@@ -35,7 +37,7 @@ def private_reason(cells: Cells) -> Text | None:
         return None
     if _are_people(cells, words):
         return Text("may be people's names", "可能是人名")
-    if suggests(cells.name, "remark") or _has_prose(cells):
+    if _has_prose(cells):
         return Text("free text", "自由文本")
     return None
 

@@ -65,7 +65,7 @@ def is_headed_as_id(cells: Cells) -> bool:
         return False
     if holds_words(cells):
         return 3 * sum(word.count(",") > 1 for word in cells.sample) <= len(cells.sample)
-    return holds_codes(cells)
+    return not any((number_of(word) or 0) % 1 for word in cells.sample)
 
 
 def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
@@ -87,7 +87,7 @@ def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
 
 
 def _is_plain_flag(cells: Cells) -> bool:
-    return len(cells) > 2 and holds_flags(cells) and not suggests(cells.name, "none")
+    return len(cells) > 2 and holds_flags(cells) and not suggests(cells.name, "none", "remark")
 
 
 def _id_reason(draft: Draft, place: int) -> Text | None:

@@ -31,7 +31,7 @@ def trimmed(grid: Grid, options: Options) -> Grid:
     kept = np.arange(len(grid), dtype=np.int32)
     kept = kept if n_filled.all() else kept[n_filled > 0]
     choices = list(grid.choices)
-    for guess in (_repeated_headers, _second_table, _notes, _totals):
+    for guess in (_repeated_headers, _second_table, _totals, _notes, _totals):
         if options.skipping.finds_footers and len(kept) > 2:
             dropped, reason = guess(grid, kept, n_filled)
             if len(dropped):
