@@ -116,7 +116,8 @@ def may_hide_codes(values: Any, options: Options) -> bool:
     highest, lowest = _column_ends(values)
     if options.finds_presence and ((lowest >= 1) & (highest == 2)).any():
         return True
-    has_code = np.isin(highest, list(UNKNOWN_CODES)) | np.isin(lowest, list(UNKNOWN_CODES))
+    has_code = np.isin(highest, list(UNKNOWN_CODES)) | (lowest < 0)
+    has_code |= np.isin(highest, (7, 8)) & (2 * (highest <= 2).sum() >= len(highest))
     is_long_scale = (highest == 9).all() and bool((values == SHORT_SCALE + 1).any())
     return options.na is None and bool(has_code.any()) and not is_long_scale
 

@@ -11,6 +11,7 @@ from ..core.missing import without_missing
 from ..core.table import Table
 from ..reading.building.tables import Reading, build
 from ..reading.formats.content import Rows
+from ..reading.formats.records import from_plain_data
 from ..reading.grid import Grid, kept_apart
 from ..reading.headings import suggests
 from ..reading.options import Options
@@ -24,7 +25,16 @@ from .arrays import (
     matrix_table,
     may_hide_codes,
 )
-from .frames import as_rows, frame_grid, frame_rows, is_frame, is_pandas, plain_names, with_baskets
+from .frames import (
+    as_rows,
+    frame_grid,
+    frame_rows,
+    index_columns,
+    is_frame,
+    is_pandas,
+    plain_names,
+    with_baskets,
+)
 from .lists import basket_table, has_header_row, text_grid
 
 
@@ -40,6 +50,11 @@ def read_content(content: Any, options: Options, first_row: int = 0) -> Reading:
         return _from_grid(content, options)
     if is_frame(content):
         return _from_frame(content, options)
+    if isinstance(content, dict):
+        columns = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in content.items()}
+        return read_content(from_plain_data(columns), options)
+    if isinstance(content, list) and content and all(isinstance(row, dict) for row in content):
+        return read_content(from_plain_data(content), options)
     if isinstance(content, list | tuple) and content and (lists := _from_lists(content, options)):
         return lists
     table = matrix_table(content, first_row)
@@ -68,8 +83,21 @@ def _from_frame(frame: Any, options: Options) -> Reading:
     if options.transpose and is_pandas(frame):
         frame = frame.T
         options = replace(options, transpose=False)
-    table = _plain_frame(frame, options)
-    reading = _from_grid(frame_grid(frame), options) if table is None else Reading(table)
+    if (
+        is_pandas(frame)
+        and frame.ndim == 2
+        and frame.index[-1:].tolist() == ["All"] == [frame.columns[-1]]
+    ):
+        raise InputError("The frame's last row and column are its margins. Use margins=False.")
+    ids = index_columns(frame) if is_pandas(frame) and options.may_be_discrete else []
+    if ids:
+        grid = frame_grid(frame)
+        grid = replace(grid, columns=[*grid.columns, *ids], row_names=range(len(grid)))
+        reading = _from_grid(grid, options)
+    elif (table := _plain_frame(frame, options)) is None:
+        reading = _from_grid(frame_grid(frame), options)
+    else:
+        reading = Reading(table)
     if not is_pandas(frame):
         return reading
     index = frame.index
@@ -86,7 +114,7 @@ def _plain_frame(frame: Any, options: Options) -> Table | None:
     if not all(_is_numeric_type(kind) for kind in set(frame.dtypes)):
         return None
     names = plain_names(frame.columns.tolist() if is_pandas(frame) else frame.columns)
-    if any(suggests(name, "id", "none", "code", "items") for name in names):
+    if any(suggests(name, "id", "none", "code", "items", "sum") for name in names):
         return None
     values = frame.to_numpy()
     if not is_plainly_graded(values) or (values.dtype.kind == "f" and np.isnan(values).any()):

@@ -15,6 +15,7 @@ from ..reading.grid import Cells, Grid, kept_apart
 from ..reading.headings import suggests
 from ..reading.options import Options
 from ..reading.planning.baskets import basket_grid
+from ..reading.planning.privacy import private_reason
 from ..reading.planning.roles import holds_flags
 
 
@@ -55,6 +56,23 @@ def frame_grid(frame: Any) -> Grid:
         table = frame if is_instance(frame, "pyarrow", "Table") else frame.to_arrow()
         columns = list(map(arrow_cells, kept_apart(plain_names(table.column_names)), table.columns))
     return Grid(columns, range(len(frame)), frame_rows(frame), is_typed=True)
+
+
+def index_columns(frame: Any) -> list[Cells]:
+    """Give the levels of an index that does more than name rows: ids that repeat, and people."""
+    index = frame.index
+    if index.nlevels == 1 and index.dtype.kind in "iuM" and index.is_unique:
+        return []
+    levels = [
+        _from_pandas(text_of(name), index.get_level_values(k).to_series())
+        for k, name in enumerate(index.names)
+    ]
+    repeats = any(suggests(c.name, "id", "patient") and not c.is_distinct for c in levels)
+    if not (repeats or any(map(private_reason, levels))):
+        return []
+    for cells in levels:
+        cells.is_index = True
+    return levels
 
 
 def _from_pandas(name: Name, series: Any) -> Cells:

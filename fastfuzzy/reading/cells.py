@@ -16,6 +16,7 @@ MISSING_WORDS = frozenset(
     spell(phrase)
     for phrase in (
         "not applicable|doesn't apply|does not apply|n.a.|not available|don't know|refused|missing"
+        "|no answer"
     ).split("|")
     for spell in (str.lower, str.capitalize, str.title, str.upper)
 }
@@ -25,24 +26,32 @@ DASHES = frozenset("- － – — −".split())
 TICKS = frozenset("√ ✓ ✔ ☑ ✅ ●".split())
 CROSSES = frozenset("x × ✗ ✘ ○".split())
 _GRADE_WORDS = (
-    "no n false f absent none neg negative unchecked (-) (空) 否 无 無 没有 不是 阴性",
-    "yes y true t present pos positive 是 有 阳性 checked + (+) * mild 轻 轻度 " + " ".join(TICKS),
-    "++ moderate 中 中度",
-    "+++ severe 重 重度",
-    "++++",
+    "no n false f absent none neg negative unchecked (-) (空) 否 无 無 没有 不是 阴性 never 从不",
+    "yes y true t present pos positive 是 有 阳性 checked + (+) * mild 轻 轻度 rarely 很少 偶尔 "
+    + " ".join(TICKS),
+    "++ moderate 中 中度 sometimes 有时",
+    "+++ severe 重 重度 often 经常",
+    "++++ very_severe 极重 极重度 always 总是",
 )
-MARKS = {word: grade for grade, words in enumerate(_GRADE_WORDS) for word in words.split()}
+MARKS = {
+    word.replace("_", " "): grade
+    for grade, words in enumerate(_GRADE_WORDS)
+    for word in words.split()
+}
+_CODE_BEFORE_WORD = re.compile(r"^\d\s*[=:.、-]\s*(?=[^\W\d])")
+_BELOW_LIMIT = re.compile(r"[<＜≤]\s*(.+)|(.+?)\s*\(?L\)?")
+_UNDETECTED = frozenset({"nd", "n.d.", "n.d", "未检出", "bdl", "<lod", "<dl"})
 
 _NUMBER = {
     decimal: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} \u202f']\d{{3}})+)(?:[{decimal}]\d*)?"
-        rf"|[{decimal}]\d+)(?:[eE][+-]?\d+)?(?:%| ?[g克])?"
+        rf"[+-]?[$€£¥]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} \u202f']\d{{3}})+)(?:[{decimal}]\d*)?"
+        rf"|[{decimal}]\d+)(?:[eE][+-]?\d+)?(?:%| ?[g克元€])?"
     )
     for decimal, group in (".,", ",.")
 }
 _GROUPING = {
-    ".": str.maketrans("", "", ", \u202f'%g克"),
-    ",": str.maketrans(",", ".", ". \u202f'%g克"),
+    ".": str.maketrans("", "", ", \u202f'%g克元$€£¥"),
+    ",": str.maketrans(",", ".", ". \u202f'%g克元$€£¥"),
 }
 
 _COLLECTIONS = list, tuple, set, frozenset
@@ -85,9 +94,21 @@ def amount_of(text: str) -> float | None:
     return above / below if above is not None and below else None
 
 
+def below_limit(text: str, decimal: str = ".") -> float | None:
+    """Read a result under a limit of detection: `<0.02` and `0.02L` are half of it, `ND` is 0."""
+    if text.lower() in _UNDETECTED:
+        return 0.0
+    match = _BELOW_LIMIT.fullmatch(text)
+    limit = match and number_of(match[1] or match[2], decimal)
+    return limit / 2 if limit and 0 < limit < math.inf else None
+
+
 def mark_of(text: str) -> str:
     """Give the spelling under which `MARKS` and `CROSSES` know a word."""
-    return text.translate(HALF_WIDTH).lower().rstrip("\ufe0f")
+    mark = text.translate(HALF_WIDTH).lower().rstrip("\ufe0f")
+    if mark[:1].isdigit() and (word := _CODE_BEFORE_WORD.sub("", mark)) in MARKS:  # 1=Yes
+        return word
+    return mark
 
 
 def is_mark(text: str) -> bool:
@@ -99,6 +120,8 @@ def is_mark(text: str) -> bool:
 def is_word(text: str) -> bool:
     """Tell text from a blank, a number, a mark and a missing value."""
     if not text or text in MISSING_WORDS or text in DASHES or is_mark(text):
+        return False
+    if below_limit(text) is not None and not text.isalnum():
         return False
     is_fraction = re.fullmatch(r"\d+/\d+", text)
     return not is_fraction and number_of(text) is None and number_of(text, ",") is None

@@ -11,7 +11,8 @@ _PATTERNS = {
     "id": (
         r"(?i:id|no\.?|#|nr|index|row|tid|pid|mrn|seqn|u?subjid|.*[ _.-](id|no\.?)|id[ _.-].*"
         r"|(patient|subject|case|sample|record|visit|participant|respondent|order|invoice|receipt"
-        rf"|transaction|basket|bill){_TAIL}|(hospital|user|member|customer)[ _]?(id|no|number))"
+        rf"|transaction|basket|bill){_TAIL}|(hospital|user|member|customer)[ _]?(id|no|number)"
+        r"|redcap_\w+)"
         r"|.*[a-z\u4e00-\u9fff]I[Dd]|.*(编号|序号|編號|序號|单号)"
         r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|登记|学)号|病例|编码|患者|病人|样本|诊次"
     ),
@@ -23,7 +24,7 @@ _PATTERNS = {
         r"(?i:(.*[ _.-])?(sur|first|last|full|given|family|user)[ _]?name"
         r"|(patient|subject|participant|respondent|person|student|pupil|child|employee|customer"
         r"|client|member|doctor|physician|nurse|owner|contact)('?s)?([ _.-]?name)?)"
-        r"|.*(姓名|名字)|(患者|病人|患儿|学生|员工|客户|联系人)(名称?)?|.*(医生|医师|护士)"
+        r"|.*(姓名|名字)|(患者|病人|患儿|学生|员工|客户|联系人|家属|监护人)(名称?)?|.*(医生|医师|护士)"
     ),
     "contact": (
         r"(?i:(.*[ _.-])?(e-?mail|phone|telephone|mobile|address|ssn|passport|dob|birthday)"
@@ -34,13 +35,14 @@ _PATTERNS = {
     "items": (
         r"(?i:(item|herb|drug|symptom|product|good|ingredient|label|syndrome|prescription|article"
         r"|medication)s?([ _.-]?(name|description))?|formula|class|diagnosis|disease|target"
-        r"|outcome|y|basket|description)"
+        r"|outcome|y|basket|description|(ae|cm|mh)(term|trt|decod))"
         r"|处方|组成|药物组成|方剂组成|药名|(药物|药品|中药|症状|商品)(名称?)?|证型|证候|诊断|标签|类别"
     ),
     "code": r"(?i:(.*[ _.-])?(code|zip|postcode|fips|icd\w*|sku)"
     r"|(item|product|article|movie|book|drug|herb|symptom|stock)[ _.-]?(id|no\.?))"
     r"|.*[a-z]Code|.*(代码|编码|邮编)|(药品|药物|商品)(编号|ID)",
-    "occasion": r"(?i:(visit|wave|week|round|timepoint)([ _.-]?(no\.?|number))?)|诊次|就诊次数",
+    "occasion": r"(?i:(visit|wave|week|round|timepoint)([ _.-]?(no\.?|number))?|redcap_\w+)"
+    r"|诊次|就诊次数",
     "provider": (
         r"(?i:.*(doctor|physician|nurse|hospital[ _]id|site|cent(er|re)|clinic|ward|store).*)"
         r"|.*(医[生师院]|科室).*"
@@ -58,9 +60,14 @@ _PATTERNS = {
         r"|.*(地区|省份|城市|站点|断面|区域|国家|基因)(名称)?"
     ),
     "total": (
-        r"(?i:(grand )?totals?|sum|mean|average|percent(age)?)[:：]?"
+        r"(?i:(grand )?totals?|sum|count|mean|average|percent(age)?)[:：]?"
         r"|合计|总计|总和|平均值?|均值|百分比|频[率次数]|构成比"
     ),
+    "statistic": (
+        r"(?i:n|%|s\.?[de]\.?|sem|std(ev)?|cv|variance|median|m(in|ax)(imum)?|range)[:：]?"
+        r"|标准[差误]|方差|中位数|最[大小]值|例数"
+    ),
+    "sum": r"(?i:(grand |row )?(total|sum)([ _]?score)?|all)|合计|总计|总和|总分|总数",
 }
 _COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}
 

@@ -15,13 +15,13 @@ from .building.tables import Reading
 from .cells import code_of, same_name, text_of
 from .formats.content import Rows
 from .formats.opening import open_file
-from .grid import Cells, Grid, filled_down, numbered
+from .grid import Cells, Grid, filled_down, joined, numbered
 from .headings import suggests
 from .options import Options
 from .plan import Plan
 from .planning.head import head_of, names_a_column
 from .planning.planner import grid_of
-from .planning.privacy import private_reason
+from .planning.privacy import PEOPLE, private_reason
 from .planning.roles import is_headed_as_id
 
 
@@ -85,6 +85,7 @@ def from_grid(grid: Grid, columns: Sequence[str], reading: Reading) -> LabelFile
     ids = [c for c in rest if is_headed_as_id(c) or same_name(str(c.name)) in theirs]
     if not chosen:
         chosen = [c for c in rest if c not in ids and c.n_blank < len(c) and not private_reason(c)]
+        ids = ids or [cells for cells in rest if _names_people(cells)]
         if not ids and len(chosen) > 1 and chosen[0].is_distinct:
             ids = [chosen.pop(0)]
         stems = {str(cells.name).rstrip("0123456789") for cells in chosen}
@@ -96,6 +97,10 @@ def from_grid(grid: Grid, columns: Sequence[str], reading: Reading) -> LabelFile
     best = max(ids, key=lambda cells: (cells.is_distinct, not _counts(cells)), default=None)
     others = [cells for cells in grid.columns if cells not in chosen]
     return LabelFile(column_labels(chosen), best, others)
+
+
+def _names_people(cells: Cells) -> bool:
+    return private_reason(cells) is PEOPLE
 
 
 def _naming_columns(reading: Reading) -> list[Cells]:
@@ -157,12 +162,21 @@ def _shared_ids(file: LabelFile, reading: Reading) -> tuple[Cells, Cells] | None
     theirs = {same_name(c.name): c for c in file.others if isinstance(c.name, str) and c.name}
     shared = [c for c in reading.grid.columns if same_name(str(c.name)) in theirs]
     groups = [reading.grid.columns[k] for k in reading.plan.groups]
-    for mine in sorted(shared, key=lambda cells: (_counts(cells), cells not in naming)):
+    ids = [cells for cells in shared if not suggests(cells.name, "occasion") or cells.is_distinct]
+    for mine in sorted(ids, key=lambda cells: (_counts(cells), cells not in naming)):
         other = theirs[same_name(str(mine.name))]
+        visits = [c for c in shared if c is not mine and suggests(c.name, "occasion", "time")]
+        is_by_visit = not mine.is_distinct and not other.is_distinct and bool(visits)
+        if is_by_visit and mine in [*naming, *groups] and len(reading.plan.samples) != 1:
+            their_visits = [theirs[same_name(str(cells.name))] for cells in visits]
+            return joined([other, *their_visits]), joined([mine, *visits])
         if mine in naming or mine.is_distinct or (mine in groups and other.is_distinct):
             return other, mine
     if file.ids is None:
         return None
+    people = [cells for cells in reading.grid.columns if _names_people(cells)]
+    if _names_people(file.ids):
+        return (file.ids, people[0]) if people else None
     known = set(map(code_of, file.ids.as_text[1]))
     headed = [
         cells
@@ -187,10 +201,10 @@ def _by_id(labels: Labels, theirs: Cells, mine: Cells, reading: Reading) -> Labe
     my_ids = [mine.text_at(row) for row in rows.tolist()]
     if my_ids == their_ids and np.array_equal(codes, owners):
         return labels
-    # A spreadsheet turns 007 into 7.
-    places = {code_of(name): k for k, name in enumerate(their_ids) if name.startswith("0")}
+    # A spreadsheet turns 007 into 7, and pandas turns 7 into 7.0.
+    places = {_bare(name): k for k, name in enumerate(their_ids)}
     places |= {name: k for k, name in enumerate(their_ids)}
-    found = np.array([places.get(name, places.get(name.lstrip("0"), -1)) for name in my_ids])
+    found = np.array([places.get(name, places.get(_bare(name), -1)) for name in my_ids])
     if (found < 0).any():
         lacking = [name for name, place in zip(my_ids, found.tolist(), strict=True) if place < 0]
         which = "" if private_reason(mine) else f": {listed(lacking, 5)}"
@@ -199,6 +213,10 @@ def _by_id(labels: Labels, theirs: Cells, mine: Cells, reading: Reading) -> Labe
             f"another column holds the ids, name it with {option(id=...)}."
         )
     return labels.pooled(owners).take(found[codes])
+
+
+def _bare(name: str) -> str:
+    return name.removesuffix(".0").lstrip("0")
 
 
 def _by_line(labels: Labels, theirs: Array, mine: Array) -> Labels:

@@ -16,6 +16,8 @@ class Coding(NamedTuple):
     missing: frozenset[str] = frozenset()  # The user's codes, beside the usual words
     cross: int = 1  # Beside ticks, a cross is "no".
     dash: float | None = None  # None where a dash is only a blank
+    slash: float = math.nan  # Beside nothing but marks of presence, it is "no".
+    halves_limits: bool = False  # Whether `<0.02` is 0.01, and `ND` is 0
     yes: frozenset[str] | None = None  # If given, every other code is "no".
     categories: tuple[str, ...] = ()  # If any, each becomes a variable.
     above: float | None = None  # If given, only whether a number exceeds it counts.
@@ -30,6 +32,7 @@ class Splitting(NamedTuple):
     on_plus: bool = False
     on_gaps: bool = False  # Spaces between Chinese names, and between codes
     is_padded: bool = False  # Whether a space may stand inside a name of two characters
+    is_headed: bool = False  # Whether a name and a colon stand before the list
     has_bare_doses: bool = False
     drops_numbers: bool = False  # Whether a number on its own is a dose
     is_raw: bool = False
@@ -46,6 +49,7 @@ class Plan:
     labels: tuple[int, ...] = ()
     items: tuple[int, ...] = ()
     amount: int | None = None
+    absent: frozenset[str] = frozenset()  # The amounts that mean that a row's item is not there
     splitting: Splitting = Splitting()  # noqa: RUF009 (it is a tuple)
     missing: frozenset[str] = frozenset()
     variables: Mapping[int, Coding] = field(default_factory=dict)

@@ -9,7 +9,17 @@ from typing import Literal
 import numpy as np
 
 from ..core.arrays import Array
-from .cells import CROSSES, DASHES, MARKS, MISSING_WORDS, SAS_ZERO, code_of, mark_of, number_of
+from .cells import (
+    CROSSES,
+    DASHES,
+    MARKS,
+    MISSING_WORDS,
+    SAS_ZERO,
+    below_limit,
+    code_of,
+    mark_of,
+    number_of,
+)
 from .grid import MOST_LISTED, Cells
 from .plan import Coding
 
@@ -33,11 +43,15 @@ def _meaning(word: str, coding: Coding) -> Meaning:
         return "blank"
     if coding.yes is not None and code_of(word) in coding.yes:
         return 1.0
+    if word == "/":
+        return coding.slash
     if word in MISSING_WORDS or (coding.missing and code_of(word) in coding.missing):
         return math.nan
     if coding.yes is not None:
         return 0.0
     if (number := number_of(word, coding.decimal)) is not None:
+        return number
+    if coding.halves_limits and (number := below_limit(word, coding.decimal)) is not None:
         return number
     if word in DASHES:
         return "blank" if coding.dash is None else coding.dash

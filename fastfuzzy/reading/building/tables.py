@@ -11,7 +11,7 @@ from ...core.errors import InputError, QuestionError, option
 from ...core.groups import Groups
 from ...core.missing import without_missing
 from ...core.table import Name, Table
-from ..cells import code_of, says_absent
+from ..cells import code_of
 from ..grid import Cells, Grid, joined, numbered, sample_ids
 from ..items.indexing import Indexed, index_pieces, indicator, pooled
 from ..items.splitting import cut, names_of
@@ -147,6 +147,6 @@ def _items(grid: Grid, plan: Plan, synonyms: Synonyms) -> Indexed:
     lists = by_row(items.lists, columns)
     if plan.amount is not None:
         codes, amounts = grid.columns[plan.amount].as_text
-        is_there = ~np.array([says_absent(amount) for amount in amounts])[codes]
+        is_there = np.array([amount not in plan.absent for amount in amounts])[codes]
         lists = Groups(lists.sizes * is_there, lists.members[is_there[lists.owners()]])
     return items._replace(lists=lists)

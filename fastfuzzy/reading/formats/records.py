@@ -29,6 +29,11 @@ def json_content(text: str) -> Grid | Rows:
         if error.msg != "Extra data":
             raise InputError(f"It is not valid JSON: {error}.") from None
         data = [_json_line(line, k) for k, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return from_plain_data(data)
+
+
+def from_plain_data(data: Any) -> Grid | Rows:
+    """Take lists and dicts, as JSON gives them."""
     if isinstance(data, dict):
         return _from_object(data)
     if not isinstance(data, list):
@@ -66,7 +71,7 @@ def _from_object(data: dict[str, Any]) -> Grid | Rows:
     if len(tables) == 1:
         return _from_records(tables[0])
     if all(isinstance(value, dict) for value in data.values()):
-        if all(key.isdecimal() for inner in data.values() for key in inner):
+        if all(str(key).isdecimal() for inner in data.values() for key in inner):
             rows = dict.fromkeys(key for inner in data.values() for key in inner)
             return _grid({name: [inner.get(row) for row in rows] for name, inner in data.items()})
         return _from_records([{"": key, **record} for key, record in data.items()])

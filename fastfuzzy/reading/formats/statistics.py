@@ -58,6 +58,7 @@ def _declared(name: str, words: Sequence[str], about: Any, options: Options) -> 
         and about.variable_measure.get(name) != "nominal"
         and not all(map(is_mark, answers.values()))
     )
+    is_scale = is_scale or answers.keys() == {"0", "1"}  # However its two ends are worded
     is_asked_for = name.lower() in (each.lower() for each in (*options.labels, *options.items))
     uses_words = is_labelled and options.may_be_discrete and not options.yes
     return (answers if is_asked_for or (uses_words and not is_scale) else {}) | dict.fromkeys(

@@ -37,7 +37,11 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     # Bytes are not valid UTF-8 by accident, however odd they read; in the others, they may be.
     matches = from_bytes(raw, cp_isolation=list(_ENCODINGS), threshold=100)
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None or (match.encoding != "utf_8" and not match.bom and match.chaos >= 1) or "\0" in str(match):
+    if (
+        match is None
+        or (match.encoding != "utf_8" and not match.bom and match.chaos >= 1)
+        or "\0" in str(match)
+    ):
         raise InputError(
             "It is not text in UTF-8, UTF-16, GBK or Windows-1252. If it is text, name its "
             f"encoding, such as {option(encoding='big5')} for traditional Chinese."

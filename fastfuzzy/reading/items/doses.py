@@ -19,7 +19,7 @@ _NUMERAL = rf"(?:{_DIGIT}百(?:{_DIGIT}?十)?{_DIGIT}?|{_DIGIT}?十{_DIGIT}?|{_D
 _TO = r"\s*[-~〜—–至到]\s*"
 _WEIGHTS = "千克|毫克|毫升|[克钱錢两兩枚]"
 _MEASURES = "[分斤升合斗铢个片只条粒茎根段把握撮匙寸尺张对支袋包具]"
-_LATIN = rf"(?:[mkµμ]?g|mcg|m[lL]|IU|grams?|(?<=[{HAN}]\d)G|(?<=[{HAN}]\d\d)G)(?![A-Za-z\d])"
+_LATIN = rf"(?:[mkµμ]?g|mcg|m[lL]|IU|units?|grams?|(?<=[{HAN}]\d)G|(?<=[{HAN}]\d\d)G)(?![A-Za-z\d])"
 _DIRECTION = "(?:[先后後包另久同][煎下炖]|烊化|[冲兑吞泡焗]服|[打捣]碎|研[末粉]|[绵布]裹|煎汤代水)"
 _PREPARATION = f"(?:{_DIRECTION}|去[皮心节核芦尖毛足翅]+|[酒醋盐蜜姜]?[炙炒洗]|[切擘碎炮熬])"
 _WITH_DIRECTION = re.compile(rf"[\^<]?{_DIRECTION}>?")
@@ -34,15 +34,20 @@ _DOSE = re.compile(
     rf"|(?<=[{HAN}]{{2}})[两钱]半(?![夏枝边])"
     rf"|(?:等分|等份|适量|少许)\s*$)"
 )
+_HOW_OFTEN = r"qd|od|bid|tid|qid|qn|qhs|prn|po|(?:once |twice )?(?:daily|nightly|weekly|a day)"
 _NO_NAME = re.compile(
-    rf"{_PREPARATION}+|各|无|[Nn]one|(?:(?:qd|bid|tid|qid|qn|prn|po)\b ?)+"
+    rf"{_PREPARATION}+|各|无|[Nn]one|(?i:(?:{_HOW_OFTEN})\b ?)+"
     rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
     rf"|每?日.次.*|代煎"
 )
 _FORMULA_NAME = re.compile(r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成):")
+_DENIED = re.compile(r"(?i).+(?:\((?:-|—|无|否|阴性|no)\)|[:=]\s*(?:0|0\.0+|-|无|否|阴性|no))")
+_AFFIRMED = re.compile(r"(?i)(?<=.)\s*(?:\((?:\++|yes)\)|[:=]\s*(?:\++|有|是|阳性|yes))$")
+_COUNTED = re.compile(rf"^\d\d?[.)]\s*(?=[{HAN}A-Za-z])|^[①-⑳]|^\d+ ?[x×] | [x×] ?\d+$")
+_WRITE_IN = re.compile(r"(?i)(other|其[他它])\s*[:〖(].*")
 _AFTER_COLON = re.compile(rf"(?:(?<=[{HAN}]) |(?<=\D)\s*[:=]\s*){_FIGURE}$")
 _PADDED = re.compile(rf"(?<![{HAN}])[{HAN}](?:\s+[{HAN}](?![{HAN}]))+")
-GAP = re.compile(rf"(?<!^\d)\s+(?=[{HAN}])(?!(?:{_WEIGHTS}|{_MEASURES})(?![{HAN}]))")
+GAP = re.compile(rf"(?<!^\d)\s+(?=(?:\d\d?\.)?[{HAN}])(?!(?:{_WEIGHTS}|{_MEASURES})(?![{HAN}]))")
 """Space before a Chinese word that is no unit."""
 _IN_GRAMS = re.compile(rf"([{HAN}]+)\d+(?:\.\d+)?[g克]")
 _COURSE = re.compile(rf"(?<=[{HAN}g])\s*[×x*共]?\d+[剂付帖]$")
@@ -71,8 +76,11 @@ def _names_alone(piece: str) -> tuple[str, ...]:
 
 def _names_in(piece: str) -> list[str]:
     text = _FORMULA_NAME.sub("", piece.translate(HALF_WIDTH).strip())
-    if _NO_NAME.fullmatch(text):
+    if _NO_NAME.fullmatch(text) or _DENIED.fullmatch(text):
         return []
+    if write_in := _WRITE_IN.fullmatch(text):  # What follows is free text, and may name people.
+        return [write_in[1]]
+    text = _COUNTED.sub("", _AFFIRMED.sub("", text))
     text = _WITH_DIRECTION.sub("()", _COURSE.sub("", text))
     visible = outside_brackets(text)
     # In Latin script, brackets with no figure are part of a name: "liquor (appetizer)".
@@ -96,6 +104,11 @@ def unpadded(piece: str) -> str:
 def shows_padding(cell: str) -> bool:
     """Tell single characters that are spread out before a dose, and so are one name."""
     return any(_DOSE.match(cell, match.end()) for match in _PADDED.finditer(cell))
+
+
+def refers_back(name: str) -> bool:
+    """Tell shorthand for an earlier prescription: `同上`, `上方加黄芪`."""
+    return bool(re.fullmatch("同[上前]|守[上前原]?方.*|[上前原]方([加去减继].*)?", name))
 
 
 def is_figure(piece: str) -> bool:

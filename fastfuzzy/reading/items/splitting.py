@@ -23,6 +23,7 @@ from .doses import (
 )
 
 SEPARATORS = (*",，、;；|┋\t\n。", LIST_MARK)
+HEAD = re.compile(rf"[^{''.join(SEPARATORS)}:：]+[:：]\s*(?=[^\W\d])")
 _MANY_CELLS = 500
 _OPENER = re.compile(f"[{OPENING}]")
 _SEPARATOR = re.compile(f"[{''.join(SEPARATORS)}]")
@@ -109,6 +110,8 @@ def names_of(piece: str, splitting: Splitting) -> list[str]:
 
 @lru_cache(maxsize=2**14)
 def _names_in_part(piece: str, splitting: Splitting) -> list[str]:
+    if splitting.is_headed and (head := HEAD.match(piece)):
+        piece = piece[head.end() :]
     parts = [text_of(piece)]
     has_spaces = len(piece.split()) > 1
     if splitting.is_padded and has_spaces:

@@ -27,6 +27,7 @@ from .head import (
     without_titles,
 )
 from .outline import header_choice
+from .privacy import are_chinese_names
 from .trimming import NO_ROWS
 
 Sides = dict[int, Name]
@@ -44,6 +45,8 @@ def basket_grid(rows: Rows, options: Options) -> Grid | None:
     sides = _named_sides(header, body, options)
     if options.id is None and _starts_with_ids(header, body, sides):
         sides[0] = header[0] if header else 0
+    if not sides and header is None and _starts_with_people(body):
+        sides[0] = 0
     lists = [_without(row, sides) for row in body]
     reason = Text("as given", "按指定") if options.layout else _basket_reason(lists, header, rows)
     if reason is None:
@@ -183,6 +186,12 @@ def _starts_with_ids(header: list[str] | None, body: list[list[str]], sides: Sid
         return any(filled(row) != 2 for row in body) or len(set(firsts)) == len(firsts)
     counts = any(firsts == [str(k + start) for k in range(len(body))] for start in (0, 1))
     return counts and len(body) > 4
+
+
+def _starts_with_people(body: list[list[str]]) -> bool:
+    firsts = {row[0] for row in body}
+    others = {cell for row in body for cell in row[1:]}
+    return firsts.isdisjoint(others) and are_chinese_names(sorted(firsts))
 
 
 def _basket_reason(rows: list[list[str]], header: list[str] | None, source: Rows) -> Text | None:

@@ -8,10 +8,12 @@ import numpy as np
 
 from fastfuzzy_kernels.information import MAX_GRADES
 
+from ...core.arrays import Array
 from ...core.errors import InputError, QuestionError, listed, option
 from ...core.report import Text, names_text
 from ..cells import code_of, number_of, same_word, text_of
 from ..grid import Cells
+from ..headings import suggests
 from ..options import NONE
 from ..plan import Coding
 from ..values import meanings, numbers_of
@@ -20,7 +22,7 @@ from .numerals import Contents, FaceValues
 
 SHORT_SCALE = 5  # The top grade of a scale beside which 9 stands out
 UNKNOWN_CODES = frozenset({9, 99, 999, 9999, -9, -99, -999, -9999})
-_RELATED_CODES = UNKNOWN_CODES | {7, 8, 77, 88, 97, 98, 777, 888, 998, -1, -7, -8, -88, -98}
+_RELATED_CODES = UNKNOWN_CODES | {7, 8, 77, 88, 97, 98, 777, 888, 998, -1, -2, -3, -7, -8, -88, -98}
 _MANY_BLANKS = 0.2
 
 
@@ -46,6 +48,9 @@ def plan_variables(draft: Draft) -> Variables:
         draft.leave_out([k], EMPTY)
         del numeric[k]
 
+    for k in _row_totals(draft, numeric):
+        draft.leave_out([k], Text("the total of the others", "其他各列之和"))
+        del numeric[k]
     amounts = _amounts(draft, numeric)
     scales = {k: own for k, own in numeric.items() if k not in amounts and _is_graded(own)}
     either_or = _check_codes(draft, scales)
@@ -69,6 +74,21 @@ def plan_variables(draft: Draft) -> Variables:
         raise _no_variables(draft, continuous)
     _note_assumptions(draft, codings, {k: own for k, own in numeric.items() if k not in amounts})
     return Variables({k: codings[k] for k in order if k in codings}, continuous)
+
+
+def _row_totals(draft: Draft, numeric: dict[int, Contents]) -> list[int]:
+    """Find the columns that are headed as totals, and do add up the ones before them."""
+
+    def head(place: int) -> Array:
+        cells = draft.cells(place).take(slice(200))
+        return np.nan_to_num(numbers_of(cells, numeric[place].coding).astype(float))
+
+    totals = []
+    for k in numeric:
+        if suggests(draft.cells(k).name, "sum") and k not in draft.chosen:
+            sums = np.cumsum([head(other) for other in reversed(numeric) if other < k], axis=0)
+            totals += [k] * any(np.allclose(some, head(k)) for some in sums[1:])
+    return totals
 
 
 def _is_graded(contents: Contents) -> bool:
@@ -189,7 +209,11 @@ def _strays(values: dict[int, frozenset[float]]) -> dict[int, frozenset[float]]:
     n_long = sum(not own <= _RELATED_CODES for own in outside.values())
     strays = {}
     for k, own in outside.items():
-        if own & UNKNOWN_CODES and own <= _RELATED_CODES and 2 * n_long < len(values):
+        inside = values[k] - own
+        # A scale has no gap, and seldom just one step below 0.
+        is_apart = len(own) == 1 < len(inside) and (min(own) < 0 or max(inside) <= 2)
+        is_suspect = own & UNKNOWN_CODES or is_apart
+        if is_suspect and own <= _RELATED_CODES and 2 * n_long < len(values):
             strays[k] = own
         elif (far := own & UNKNOWN_CODES - {9}) and all(0 <= x <= 10 for x in own - far):
             strays[k] = far

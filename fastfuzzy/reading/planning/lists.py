@@ -9,8 +9,8 @@ from ...core.report import Text
 from ..cells import LIST_MARK, number_of
 from ..grid import Cells
 from ..headings import suggests
-from ..items.doses import HAN, has_bare_doses, is_figure, shows_padding
-from ..items.splitting import SEPARATORS, has_separator, items_of, parts_of
+from ..items.doses import HAN, has_bare_doses, is_figure, refers_back, shows_padding
+from ..items.splitting import HEAD, SEPARATORS, has_separator, items_of, parts_of
 from ..options import NONE, Options
 from ..plan import Splitting
 from .draft import Draft
@@ -119,6 +119,10 @@ def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Sp
     if options.raw_items:
         return splitting._replace(is_raw=True, is_padded=False)
 
+    if _are_headed(sample):
+        splitting = splitting._replace(is_headed=True)
+        reading = Text("What stands before each list's colon is no item.", "冒号前的名称不是条目。")
+        draft.decide(reading, is_noted=True)
     parts = (map(str.strip, parts_of(word, splitting.separators)) for word in sample)
     typed = [list(filter(None, own)) for own in parts]
     splitting = splitting._replace(
@@ -130,6 +134,13 @@ def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Sp
     if not is_long:
         _check_items(items_of(sample, splitting), options)
     return splitting
+
+
+def _are_headed(cells: list[str]) -> bool:
+    """Tell lists that each start with whose they are: `张某：柴胡、桂枝`."""
+    heads = [match[0] for cell in cells if (match := HEAD.match(cell))]
+    are_only_colons = all(len(re.findall("[:：]", cell)) <= 1 for cell in cells)
+    return are_only_colons and len(heads) > 0.9 * len(cells) and len(set(heads)) > 2
 
 
 def _guess_separators(draft: Draft, columns: list[Cells], sample: list[str]) -> Splitting:
@@ -175,9 +186,15 @@ def _alternate(lists: list[list[str]]) -> bool:
 
 def _check_items(lists: list[list[str]], options: Options) -> None:
     """Ask if the cut leaves punctuation as an item, or leaves every cell whole."""
+    names = [name for items in lists for name in items]
+    shorthand = [n for n in dict.fromkeys(names) if refers_back(n) and n not in (options.na or ())]
+    if shorthand and options.na != frozenset() and not options.synonyms:
+        raise QuestionError(
+            f"'{shorthand[0]}' stands for an earlier prescription, whose items it does not list.",
+            {"To count it as no item": {"na": ",".join(shorthand)}, "To keep it": {"na": NONE}},
+        )
     if options.separator is not None:
         return
-    names = [name for items in lists for name in items]
     stray = [name for name in names if not any(character.isalnum() for character in name)]
     if 10 * len(stray) > len(lists):
         raise QuestionError(

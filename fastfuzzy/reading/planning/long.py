@@ -4,14 +4,15 @@ An id repeats. Its items differ within it, and come again under other ids. Dates
 diagnoses stay the same within it, and an amount is a number beside the item.
 """
 
+import re
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.errors import InputError, QuestionError, option
+from ...core.errors import InputError, QuestionError, listed, option
 from ...core.report import Text
-from ..cells import says_absent
+from ..cells import MISSING_WORDS, code_of, is_word, says_absent
 from ..grid import Cells, filled_down, sample_ids
 from ..headings import suggests
 from ..options import NONE
@@ -31,6 +32,7 @@ class Long(NamedTuple):
     samples: tuple[int, ...]
     items: tuple[int, ...]
     amount: int | None
+    absent: frozenset[str]
 
 
 class _Key:
@@ -102,7 +104,8 @@ def find_long(draft: Draft) -> Long | None:
         f"每行一个条目：{ids} 重复出现，{called} 在其内各不相同。",
     )
     draft.decide(reading, layout="long", id=ids, items=called)
-    return Long(key.places, items, amount)
+    absent = frozenset() if amount is None else _absent_amounts(draft, amount)
+    return Long(key.places, items, amount, absent)
 
 
 def _find_key(draft: Draft) -> _Key | None:
@@ -283,29 +286,66 @@ def _find_amount(draft: Draft, key: _Key, item: int, others: list[int]) -> int |
     if draft.amounts or draft.options.amount == NONE:
         return next(iter(draft.amounts), None)
     headed = [k for k in others if suggests(draft.cells(k).name, "amount")]
+    lists_every_item = key.n_pairs(item) == key.n_samples * (key.codes(item).max() + 1)
     with_zeros = [
         k for k in headed or _measures(draft, key, item, others) if _has_zero(draft.cells(k))
     ]
     if not with_zeros:
-        return None
+        # If every sample lists every item, only an answer beside it can tell the samples apart.
+        answers = (k for k in headed + others if key.varies(k) and not key.follows(k, item))
+        return next(answers, None) if lists_every_item else None
     name = draft.grid.called(with_zeros[0])
-    lists_every_item = key.n_pairs(item) == key.n_samples * (key.codes(item).max() + 1)
     if not (headed or (lists_every_item and len(with_zeros) == 1)):
         raise QuestionError(
             f"It has one item a row, and {name} is 0 or 'no' beside some of them.",
             {"If those are absent": {"amount": name}, "If they still count": {"amount": NONE}},
         )
-    reading = Text(
-        f"An item is absent where {name} is 0 or less, or no.",
-        f"{name} 不大于 0 或为“否”的条目记为未出现。",
-    )
-    draft.decide(reading, is_noted=True, amount=name)
     return with_zeros[0]
 
 
-def _has_zero(cells: Cells) -> bool:
-    return (
-        bool((cells.values <= 0).any())
-        if cells.words is None
-        else any(map(says_absent, cells.words))
+def _absent_amounts(draft: Draft, place: int) -> frozenset[str]:
+    """Give the amounts that mean "absent". Ask if they are codes or words that do not say."""
+    cells = draft.cells(place)
+    name = draft.grid.called(place)
+    options = draft.options
+    words = cells.as_text[1]
+    unknown = {w for w in words if w in MISSING_WORDS or code_of(w) in (options.na or ())}
+    answers = sorted(set(words) - unknown - {""})
+    if options.yes:
+        absent = {word for word in words if code_of(word) not in options.yes}
+        if len(absent) == len(words):
+            raise InputError(
+                f"{option(yes=','.join(sorted(options.yes)))}: {name} has no such code."
+            )
+    else:
+        absent = set(filter(says_absent, answers))
+        is_worded = any(is_word(word) and not re.search(r"\d", word) for word in answers)
+        is_silent = not absent and not _is_ticked(cells)
+        if (is_worded or (is_silent and len(answers) > 1)) and len(answers) <= _FEW_VALUES:
+            cases = {
+                f"If {word} means present": {"amount": name, "yes": word} for word in answers[:4]
+            }
+            raise QuestionError(
+                f"It has one item a row, and {name} does not say which of them are absent.",
+                cases | {"If they all count": {"amount": NONE}},
+            )
+        if holds_flags(cells):  # Among doses, a blank is only one that was not written down.
+            absent |= set(words) - set(answers)
+    reading = Text(
+        f"An item is absent where {name} is {listed([w or 'blank' for w in sorted(absent)], 4)}.",
+        f"{name} 为 {listed([w or '空' for w in sorted(absent)], 4, '、')} 的条目记为未出现。",
     )
+    if absent:
+        draft.decide(reading, is_noted=True, amount=name)
+    return frozenset(absent)
+
+
+def _is_ticked(cells: Cells) -> bool:
+    """Tell a column that is blank, or else says "yes"."""
+    return cells.n_blank > 0 and holds_flags(cells)
+
+
+def _has_zero(cells: Cells) -> bool:
+    if cells.words is None:
+        return bool((cells.values <= 0).any()) or _is_ticked(cells)
+    return any(map(says_absent, cells.words)) or _is_ticked(cells)

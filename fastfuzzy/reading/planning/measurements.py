@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.errors import InputError, QuestionError, listed, option
-from ...core.report import Text
+from ...core.report import Text, names_text
 from ..cells import number_of
 from ..headings import suggests
 from ..options import NONE
@@ -39,11 +39,23 @@ def plan_measurements(draft: Draft) -> dict[int, Coding]:
             f"No column holds numbers: {listed(draft.grid.names())}. Check {option(sheet=...)} and "
             f"{option(header=...)}."
         )
+    _note_limits(draft, codings)
     if draft.options.kind != "relation" and not draft.grid.is_typed:
         _check_first_row(draft, codings)
     if draft.options.kind != "relation" and not (draft.chosen or draft.options.ignore):
         _check_ends(draft, codings)
     return codings
+
+
+def _note_limits(draft: Draft, codings: dict[int, Coding]) -> None:
+    places = [k for k, coding in codings.items() if coding.halves_limits]
+    if places:
+        names = names_text([draft.grid.called(k) for k in places], 4)
+        reading = Text(
+            f"In {names.en}, a result below detection counts as half its limit, and ND as 0.",
+            f"{names.zh} 中低于检出限的结果按检出限的一半计，未检出按 0 计。",
+        )
+        draft.decide(reading, is_noted=True)
 
 
 def _is_class(draft: Draft, place: int, contents: Contents) -> bool:
@@ -83,7 +95,7 @@ def _check_ends(draft: Draft, codings: dict[int, Coding]) -> None:
 
 
 def _word_among_numbers(draft: Draft, place: int) -> str | None:
-    """Find a word in a column whose numbers are too many to pass over, as among `<0.01`."""
+    """Find a word in a column whose numbers are too many to pass over, as among `>100`."""
     codes, words = draft.cells(place).as_text
     words = words[:1000]
     numbers = [k for k, word in enumerate(words) if number_of(word) is not None]

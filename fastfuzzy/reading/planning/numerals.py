@@ -7,7 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.errors import QuestionError
-from ..cells import CROSSES, DASHES, MARKS, SAS_ZERO, TICKS, is_word, mark_of, number_of
+from ..cells import (
+    CROSSES,
+    DASHES,
+    MARKS,
+    SAS_ZERO,
+    TICKS,
+    below_limit,
+    is_word,
+    mark_of,
+    number_of,
+)
 from ..grid import MOST_LISTED, Cells
 from ..plan import Coding
 from ..values import meanings
@@ -117,9 +127,28 @@ class FaceValues:
             coding = coding._replace(cross=int(not has_other))
         if marks and DASHES.intersection(cells.sample):
             coding = coding._replace(dash=0)
+        if self._is_slash_for_no(cells):
+            coding = coding._replace(slash=0)
+        if not self._draft.options.may_be_discrete and self._has_limits(cells):
+            coding = coding._replace(halves_limits=True)
         if (decimal := self._decimal(cells)) != ".":
             coding = coding._replace(decimal=decimal)
         return coding, len(marks)
+
+    def _is_slash_for_no(self, cells: Cells) -> bool:
+        if "/" not in cells.sample or "/" in self._coding.missing:
+            return False
+        others = [word for word in cells.sample if word != "/"]
+        is_presence = all(word == "1" or MARKS.get(mark_of(word)) for word in others)
+        return bool(others) and is_presence and self._draft.options.may_be_discrete
+
+    def _has_limits(self, cells: Cells) -> bool:
+        """Tell limits of detection from sizes such as 1L and 2L, which have no number beside."""
+        words = cells.words or ()
+        below = [word for word in words if not word[-1:].isdigit() or not word[0].isdigit()]
+        below = [word for word in below if below_limit(word) is not None]
+        is_all_litres = len(below) == len(cells.sample) > 1 and all(w[-1] == "L" for w in below)
+        return bool(below) and not is_all_litres
 
     def _decimal(self, cells: Cells) -> str:
         if self._draft.options.decimal:
@@ -146,12 +175,16 @@ class FaceValues:
 
     def refuse_stray(self, place: int, word: str | None) -> None:
         """Ask about a word among a column's values."""
-        if word is not None:
-            raise QuestionError(
-                f"In {self._where(self._draft.cells(place), word)}, '{word}' is not a value like "
-                "the others.",
-                {
-                    "To count it as missing": {"na": word},
-                    "To leave the column out": {"ignore": self._draft.grid.called(place)},
-                },
-            )
+        if word is None:
+            return
+        cells = self._draft.cells(place)
+        remedies = {
+            "To count it as missing": {"na": word},
+            "To leave the column out": {"ignore": self._draft.grid.called(place)},
+        }
+        present = [mark for mark in cells.sample if MARKS.get(mark_of(mark))]
+        if present and self._draft.options.may_be_discrete:
+            remedies["If it means present"] = {"yes": ",".join([word, *present])}
+        raise QuestionError(
+            f"In {self._where(cells, word)}, '{word}' is not a value like the others.", remedies
+        )

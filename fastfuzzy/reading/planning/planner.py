@@ -49,7 +49,8 @@ def _discrete(draft: Draft) -> Plan:
         return _listed(draft, "baskets", (len(draft.grid.columns) - 1,))
     if options.layout in (None, "long") and not draft.chosen and (long := find_long(draft)):
         draft.take([*long.samples, *([] if long.amount is None else [long.amount])])
-        return replace(_listed(draft, "long", long.items, long.samples), amount=long.amount)
+        plan = _listed(draft, "long", long.items, long.samples)
+        return replace(plan, amount=long.amount, absent=long.absent)
     if options.layout != "wide" and (items := draft.items or find_lists(draft)):
         return _listed(draft, "items", items)
     return _wide(draft)

@@ -19,7 +19,10 @@ _PLACE = re.compile(
     r"(?i:.*\b(river|lake|creek|bay|station|site|city|county|park|north|south|east|west|new|san"
     r"|saint|united)\b.*)|.*[省市县区州站河湖江山口桥镇村汤散丸饮方证虚热寒湿]"
 )
-_CONTACT = re.compile(r"\S+@\S+\.\w+|\d{17}[\dXx]|1[3-9]\d{9}")
+_CONTACT = re.compile(r"\S+@\S+\.\w+|\d{17}[\dXx]|1[3-9]\d{9}|[A-Za-z' -]+\^[A-Za-z' ^-]+")
+_CHINESE_NAME = re.compile(r"[\w\s.#-]*?([\u3400-\u9fff]{2,3})[\d\s_-]*", re.ASCII)
+_MANY_SURNAMES = 5
+PEOPLE = Text("may be people's names", "可能是人名")
 
 
 def private_reason(cells: Cells) -> Text | None:
@@ -35,8 +38,8 @@ def private_reason(cells: Cells) -> Text | None:
     words = [word for word in cells.sample if is_word(word)]
     if 2 * len(words) <= len(cells.sample):
         return None
-    if _are_people(cells, words):
-        return Text("may be people's names", "可能是人名")
+    if _are_people(cells, words) or are_chinese_names(words):
+        return PEOPLE
     if _has_prose(cells):
         return Text("free text", "自由文本")
     return None
@@ -48,6 +51,14 @@ def _is_short_scale(cells: Cells) -> bool:
 
 def _share(words: list[str], pattern: re.Pattern[str]) -> float:
     return sum(bool(pattern.fullmatch(word)) for word in words) / max(len(words), 1)
+
+
+def are_chinese_names(words: list[str]) -> bool:
+    """Tell names, perhaps beside a number, whatever their heading: many surnames lead them."""
+    names = [match[1] for word in words if (match := _CHINESE_NAME.fullmatch(word))]
+    surnames = [name[0] for name in names if name[0] in _SURNAMES]
+    is_varied = len(set(surnames)) >= _MANY_SURNAMES
+    return is_varied and len(surnames) > 0.9 * len(words) and _share(names, _PLACE) <= 0.3
 
 
 def _are_people(cells: Cells, words: list[str]) -> bool:
@@ -67,6 +78,7 @@ def _are_people(cells: Cells, words: list[str]) -> bool:
     if same_word(str(cells.name)) == "name":  # Only Chinese words can show that they are no names.
         return any(name[0] < "\u3400" for name in names) or 2 * n_chinese > len(names)
     is_varied = len(words) > 16 or 2 * len(words) > len(cells) - cells.n_blank
+    is_varied = is_varied or suggests(cells.name, "none")
     return is_varied and max(n_chinese, n_western) > 0.8 * len(words) and len(words) > 2
 
 

@@ -13,7 +13,7 @@ from ..grid import Cells, sample_ids
 from ..headings import suggests
 from ..options import NONE
 from .draft import AS_ASKED, Draft
-from .privacy import private_reason
+from .privacy import PEOPLE, private_reason
 
 _AN_ID = Text("an id", "编号")
 
@@ -206,8 +206,9 @@ def _patients(draft: Draft, ids: list[int], samples: tuple[int, ...]) -> tuple[i
         return ()
     best = max(repeating, key=sizes.__getitem__)
     name = draft.grid.called(best)
+    who = f"value in column {name}" if name.isdecimal() else name
     reading = Text(
-        f"Rows with the same {name} are taken as one patient (if not, use {option(groups=False)}).",
+        f"Rows with the same {who} are taken as one patient (if not, use {option(groups=False)}).",
         f"{name} 相同的行视为同一患者（若不是，请用 {option(groups=False)}）。",
     )
     draft.decide(reading, is_noted=True, groups=name)
@@ -218,7 +219,9 @@ def _may_be_patient(draft: Draft, place: int) -> bool:
     name = draft.cells(place).name
     if 2 * draft.cells(place).n_blank > len(draft.grid):
         return False
-    if suggests(name, "provider", "occasion", "none", "remark") and not suggests(name, "patient"):
+    if suggests(name, "none"):
+        return private_reason(draft.cells(place)) is PEOPLE
+    if suggests(name, "provider", "occasion", "remark") and not suggests(name, "patient"):
         return False
     is_person = suggests(name, "id", "person") or str(name).lower() == "name"
     return is_person or place in draft.ids or isinstance(name, int)

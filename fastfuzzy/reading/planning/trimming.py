@@ -109,8 +109,13 @@ def _notes(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
 def _totals(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
     """Find the rows of totals or means at the foot, and one at the top."""
     stop = len(kept)
-    while stop > 2 and _is_total(grid, kept[stop - 1], kept[: stop - 1]):
-        stop -= 1
+    for last in range(len(kept) - 1, 1, -1):
+        is_statistic = any(suggests(cell, "statistic") for cell in _texts(grid, kept[last])[:2])
+        if not is_statistic and not _is_total(grid, kept[last], kept[:last]):
+            break
+        # SD may be a place, and N a sample, unless a total stands above or a share below.
+        if not is_statistic or stop < len(kept) or _texts(grid, kept[-1])[0] == "%":
+            stop = last
     if stop == len(kept) and _is_total(grid, kept[0], kept[1:]):
         return kept[:1], Text("totals", "合计行")
     return kept[stop:], Text("totals", "合计行")
