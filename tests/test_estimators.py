@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import sparse
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
@@ -8,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from fastfuzzy.core.work import Work
 from fastfuzzy.estimators import EntropyPiling, FuzzyCMeans, FuzzyEquivalenceClustering
 
 from .tables import discrete_table
@@ -60,3 +62,9 @@ def test_c_means_in_a_grid_search():
     )
     assert search.best_params_ == {"fuzzycmeans__n_clusters": 3}
     assert np.allclose(search.predict_proba(iris.data), search.best_estimator_[-1].memberships_)
+
+
+@pytest.mark.parametrize(("n_jobs", "threads"), [(None, 8), (3, 3), (-1, 8), (-2, 7), (-20, 1)])
+def test_negative_jobs_count_back_from_the_cores(n_jobs, threads, monkeypatch):
+    monkeypatch.setattr("fastfuzzy.core.work._cores", lambda: 8)
+    assert Work(n_jobs).jobs == threads

@@ -100,7 +100,13 @@ WRITING = [
     option("--figure", metavar="NAME", help="The figure to write as a picture, or 'all'."),
     option("--show", type=click.IntRange(1), metavar="N", help="Print N rows of each table."),
     option("--lang", type=click.Choice(LANGUAGES), default="en", help="The report's language."),
-    option("-j", "--jobs", type=int, metavar="N", help="Threads; by default, one for each core."),
+    option(
+        "-j",
+        "--jobs",
+        type=int,
+        metavar="N",
+        help="Threads; by default, one for each core. -2 leaves one core free.",
+    ),
 ]
 
 present_from = click.option(

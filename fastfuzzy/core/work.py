@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from numbers import Integral
 from typing import Any, Self, TypeVar
 
 from .arrays import is_dask, is_instance, is_sparse, slices
-from .errors import whole
+from .errors import InputError
 from .progress import Progress, StatusLine
 
 T = TypeVar("T")
@@ -51,11 +52,23 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _threads(n_jobs: int | None) -> int | None:
+    """Count as scikit-learn does: -1 is every core, -2 all but one. None stands for every core."""
+    if n_jobs is None:
+        return None
+    if not isinstance(n_jobs, Integral) or isinstance(n_jobs, bool) or n_jobs == 0:
+        raise InputError(
+            "n_jobs (--jobs) must be a number of threads, or -1 for every core, -2 for all but "
+            f"one, and so on; not {n_jobs}."
+        )
+    return int(n_jobs) if n_jobs > 0 else max(_cores() + 1 + int(n_jobs), 1)
+
+
 class Work:
     """The threads and the progress display of one call. They end with it, so a fork is safe."""
 
     def __init__(self, n_jobs: int | None = None, progress: Progress = False) -> None:
-        self._jobs = None if n_jobs in (None, -1) else whole("n_jobs (--jobs)", n_jobs, 1)
+        self._jobs = _threads(n_jobs)
         self._progress = progress
         self._resources = ExitStack()
         self._pool: ThreadPoolExecutor | None = None
