@@ -66,13 +66,28 @@ class EntropyPiling(TransformerMixin, BaseEstimator):
     def _checked(self, X: Any, **options: Any) -> Any:
         return validate_data(self, X, accept_sparse="csc", ensure_all_finite="allow-nan", **options)
 
+    @staticmethod
+    def _labels(y: Any) -> Any:
+        """Drop any index, as scikit-learn matches by position."""
+        if y is None or is_sparse(y):
+            return y
+        if not isinstance(y, list | tuple):
+            return np.asarray(y)
+        if all(np.isscalar(label) for label in y):
+            return np.asarray(y)
+        return list(y)
+
     def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
-        """Find the piles. `groups` gives each row's patient."""
+        """Find the piles.
+
+        `y` has a label or a list of labels for each row, or is an indicator matrix, dense or
+        sparse. `groups` gives each row's patient.
+        """
         X = self._checked(X, ensure_min_features=2)
         settings = self.get_params()
         seed = _seed(settings.pop("random_state"))
         is_main = settings.pop("main")
-        labels = None if y is None else np.asarray(y)
+        labels = self._labels(y)
         if self.present_from is None:
             as_discrete(X)  # It asks about doubtful codes; but the columns must stay as they are.
         self.result_ = pile(matrix_table(X), labels=labels, groups=groups, seed=seed, **settings)

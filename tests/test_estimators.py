@@ -6,9 +6,10 @@ from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MultiLabelBinarizer, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import fastfuzzy as ff
 from fastfuzzy.core.work import Work
 from fastfuzzy.estimators import EntropyPiling, FuzzyCMeans, FuzzyEquivalenceClustering
 
@@ -68,3 +69,24 @@ def test_c_means_in_a_grid_search():
 def test_negative_jobs_count_back_from_the_cores(n_jobs, threads, monkeypatch):
     monkeypatch.setattr("fastfuzzy.core.work._cores", lambda: 8)
     assert Work(n_jobs).jobs == threads
+
+
+@pytest.mark.parametrize("form", ["lists", "series", "dense", "csr", "coo"])
+def test_several_labels_for_a_sample(study, form):
+    lists = [list(labels) for labels in study.labels]
+    lists[0] = sorted({labels[0] for labels in lists})[:2]
+    binarizer = MultiLabelBinarizer()
+    flags = binarizer.fit_transform(lists)
+    y = {
+        "lists": lists,
+        "series": pd.Series(lists, index=range(len(lists), 0, -1)),
+        "dense": flags,
+        "csr": sparse.csr_matrix(flags),
+        "coo": sparse.coo_array(flags),
+    }[form]
+    found = [pile.label for pile in EntropyPiling(threshold=5).fit(study.symptoms, y).result_.piles]
+    if form not in ("lists", "series"):
+        found = [None if label is None else binarizer.classes_[label] for label in found]
+    expected = [pile.label for pile in ff.pile(study.symptoms, labels=lists, threshold=5).piles]
+    assert any(expected)
+    assert found == expected
