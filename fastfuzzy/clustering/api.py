@@ -1,5 +1,6 @@
 """`cluster`."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Array, require_memory
 from ..core.errors import InputError, one_of, whole
+from ..core.magnitudes import moderated_gaps
 from ..core.progress import Progress
 from ..core.report import Text
 from ..core.table import Table
@@ -124,12 +126,17 @@ def _centroids(source: Relating) -> tuple[Tree, Array]:
 
     n = len(source.rows)
     require_memory(8 * n * n, "The centroid method's distances", "Use --method tree.")
-    merges = linkage(source.rows, "centroid") if n > 1 else np.zeros((0, 4))
+    rows, size = moderated_gaps(source.rows)
+    merges = linkage(rows, "centroid") if n > 1 else np.zeros((0, 4))
     children, heights, leaves = merges[:, :2].astype(int), merges[:, 2], list(range(n))
     for first in children[:, 0].tolist():
         leaves.append(leaves[first])
-    c = source.c or 1 / (heights.max(initial=0) or 1)
-    if c * heights.max(initial=0) > 1 + 1e-12:
-        raise InputError(f"For this data, c must be above 0 and at most {1 / heights.max():.6g}.")
+    largest = float(heights.max(initial=0))
+    if math.isinf(largest * size):
+        raise InputError("The distances are too large to hold. Scale the data.")
+    c = source.c * size if source.c and largest else 1 / (largest or 1)
+    if c * largest > 1 + 1e-12:
+        limit = 1 / largest / size
+        raise InputError(f"For this data, c must be above 0 and at most {limit:.6g}.")
     levels = np.clip(1 - c * np.maximum.accumulate(heights), 0, 1)
-    return Tree.of(np.array(leaves)[children], levels), heights
+    return Tree.of(np.array(leaves)[children], levels), heights * size

@@ -9,6 +9,7 @@ from fastfuzzy_kernels.spanning import merge_costs
 
 from ..core.arrays import Array
 from ..core.errors import InputError, whole, within
+from ..core.magnitudes import moderated_gaps
 from ..relations.degrees import tolerance
 from ..relations.tree import Tree
 
@@ -88,7 +89,9 @@ class Hierarchy:
 
 def _f_by_merges(tree: Tree, rows: Array) -> Array:
     n = len(rows)
-    means, costs = rows - rows[0], np.empty(n - 1)
+    means, _ = moderated_gaps(rows)
+    means -= means[0].copy()
+    costs = np.empty(n - 1)
     means /= max(means.max(), -means.min()) or 1
     merge_costs(tree.children, tree.sizes, np.arange(2 * n - 1), means, costs)
     inside, between = np.append(0, costs.cumsum()), np.append(costs[::-1].cumsum()[::-1], 0)

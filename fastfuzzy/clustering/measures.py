@@ -10,6 +10,8 @@ from fastfuzzy_kernels import tiles
 
 from ..core.arrays import Array, frozen
 from ..core.errors import InputError
+from ..core.magnitudes import moderated, moderated_gaps, moderated_rows
+from ..core.scaling import Scaling
 from ..core.table import Table
 from ..core.tiles import sweep
 from ..core.work import Work
@@ -53,20 +55,27 @@ def _refuse_constant(c: float, valid: str) -> InputError:
 
 
 def _distance(given: Given, step: tiles.Step, p: float) -> Measure:
-    # Dividing by a power of two is exact, and keeps powers of the gaps from overflowing.
-    unit = 2.0 ** math.frexp(np.ptp(given.rows, axis=0).max())[1]
+    rows, size = moderated_gaps(given.rows)
+    # Dividing by a power of two is exact, and keeps high powers of the gaps from underflowing.
+    widest = 2.0 ** math.frexp(np.ptp(rows, axis=0).max())[1]
+    rows /= widest
 
     def finish(raw: Array, _: float, high: float) -> None:
-        largest = high ** (1 / p) * unit
-        if given.c is not None and given.c * largest > _SLACK:
-            raise _refuse_constant(given.c, f"above 0 and at most {1 / largest:.6g}")
+        largest = high ** (1 / p)
+        c = given.c * size * widest if given.c and largest else 1 / (largest or 1)
+        if given.c is not None and c * largest > _SLACK:
+            limit = 1 / (largest * widest) / size
+            raise _refuse_constant(given.c, f"above 0 and at most {limit:.6g}")
         if p > 1:
             raw **= 1 / p
-        raw /= -1 / (given.c * unit) if given.c else -(high ** (1 / p) or 1)
+        if given.c:
+            raw *= -c
+        else:
+            raw /= -(largest or 1)
         raw += 1
 
     is_long = step is tiles.sum_gaps and given.rows.shape[1] >= 48
-    raw = _gaps_by_minima(given.rows / unit) if is_long else _swept(step, given.rows / unit, p)
+    raw = _gaps_by_minima(rows) if is_long else _swept(step, rows, p)
     return Measure(raw, -1.0, finish, lambda raw: (0, raw.max()))
 
 
@@ -101,20 +110,29 @@ def minkowski(given: Given) -> Measure:
 
 
 def abs_exponent(given: Given) -> Measure:
-    return Measure(_swept(tiles.sum_gaps, given.rows), -1.0, lambda d, *_: np.exp(-d, out=d))
+    rows, size = moderated_gaps(given.rows)
+
+    def finish(d: Array, *_: float) -> None:
+        with np.errstate(over="ignore"):
+            np.exp(-d * size, out=d)
+
+    return Measure(_swept(tiles.sum_gaps, rows), -1.0, finish)
 
 
 def abs_reciprocal(given: Given) -> Measure:
+    rows, size = moderated_gaps(given.rows)
+
     def finish(d: Array, nearest: float, _: float) -> None:
-        if given.c is not None and given.c > nearest * _SLACK:
-            raise _refuse_constant(given.c, f"above 0 and at most {nearest:.6g}")
-        c = given.c or (nearest if nearest < math.inf else 1)
+        if given.c is not None and given.c / size > nearest * _SLACK:
+            raise _refuse_constant(given.c, f"above 0 and at most {nearest * size:.6g}")
+        c = nearest if given.c is None else max(given.c / size, math.ulp(0))
+        c = c if c < math.inf else 1
         np.divide(c, np.maximum(d, c), out=d)
 
     def gauge(d: Array) -> tuple[float, float]:
         return d.min() or d.min(where=d > 0, initial=np.inf), 0
 
-    return Measure(_swept(tiles.sum_gaps, given.rows), -1.0, finish, gauge)
+    return Measure(_swept(tiles.sum_gaps, rows), -1.0, finish, gauge)
 
 
 def _with_twins(rows: Array, raw: Weights) -> Weights:
@@ -142,50 +160,55 @@ def _quotient(top: Array, bottom: Array) -> Array:
     return top
 
 
-def _shared(given: Given, whole: Callable[[Array, slice, slice], Array]) -> Measure:
+def _shared(rows: Array, whole: Callable[[Array, slice, slice], Array]) -> Measure:
     """Give Σmin over the amount that `whole` finds."""
-    if given.rows.min() < 0:
+    if rows.min() < 0:
         raise InputError(
             "This similarity needs data with no negative value. Use --scale range, or a distance "
             "such as --similarity cityblock."
         )
-    minima = _swept(tiles.sum_min, given.rows)
+    minima = _swept(tiles.sum_min, rows)
 
     def raw(r: slice, c: slice) -> Array:
         shared = minima(r, c)
         return _quotient(shared, whole(shared, r, c))
 
-    return Measure(_with_twins(given.rows, raw))
+    return Measure(_with_twins(rows, raw))
 
 
 def max_min(given: Given) -> Measure:
-    sums = given.rows.sum(axis=1)
+    rows, _ = moderated(given.rows)
+    sums = rows.sum(axis=1)
 
     def maxima(shared: Array, r: slice, c: slice) -> Array:
         both = sums[r, None] + sums[c]
         return np.subtract(both, shared, out=both)
 
-    return _shared(given, maxima)
+    return _shared(rows, maxima)
 
 
 def arithmetic_min(given: Given) -> Measure:
-    halves = given.rows.sum(axis=1) / 2
-    return _shared(given, lambda _, r, c: halves[r, None] + halves[c])
+    rows, _ = moderated(given.rows)
+    halves = rows.sum(axis=1) / 2
+    return _shared(rows, lambda _, r, c: halves[r, None] + halves[c])
 
 
 def geometric_min(given: Given) -> Measure:
-    means = _swept(tiles.sum_product, np.sqrt(np.abs(given.rows)))
-    return _shared(given, lambda _, r, c: means(r, c))
+    rows, _ = moderated(given.rows)
+    means = _swept(tiles.sum_product, np.sqrt(np.abs(rows)))
+    return _shared(rows, lambda _, r, c: means(r, c))
 
 
 def _unit_length(rows: Array) -> Array:
-    rows = _quotient(rows.copy(), np.maximum(rows.max(axis=1), -rows.min(axis=1))[:, None])
+    rows = moderated_rows(rows)
     return _quotient(rows, np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None])
 
 
 def _centred(rows: Array) -> Array:
-    """Subtract each row's mean. What is left of a value that equals it is only rounding."""
+    """Subtract each row's mean, for measures to which a row's size does not matter."""
+    rows = moderated_rows(rows)
     centred = rows - rows.mean(axis=1, keepdims=True)
+    # What is left of a value that equals the mean is only rounding.
     centred[np.abs(centred) <= 1e-15 * np.abs(rows).max(axis=1, keepdims=True)] = 0
     return centred
 
@@ -219,21 +242,25 @@ def abs_correlation(given: Given) -> Measure:
 
 
 def dot(given: Given) -> Measure:
-    is_signed = given.rows.min() < 0
+    rows, size = moderated(given.rows)
+    is_signed = rows.min() < 0
 
     def finish(raw: Array, low: float, high: float) -> None:
         largest = max(high, -low)
-        if given.c is not None and given.c * _SLACK < largest:
-            raise _refuse_constant(given.c, f"at least {largest:.6g}")
-        c = given.c or largest or 1
+        c = largest if given.c is None else min(given.c / size / size, 1e300)
+        if given.c is not None and c * _SLACK < largest:
+            raise _refuse_constant(given.c, f"at least {largest * size * size:.6g}")
+        c = c or 1
         _to_unit(raw, *((low, high) if given.signed == "range" else (-c * is_signed, c)))
 
-    return Measure(_swept(tiles.sum_product, given.rows), 1.0, finish, _extremes)
+    return Measure(_swept(tiles.sum_product, rows), 1.0, finish, _extremes)
 
 
 def exponential(given: Given) -> Measure:
-    rows = given.rows[:, np.ptp(given.rows, axis=0) > 0]
-    rows = (rows - rows.mean(axis=0)) / rows.std(axis=0) if rows.size else given.rows
+    scaling = Scaling.of(given.rows, "zscore")
+    rows = scaling.apply(given.rows)
+    if scaling.varies.any():
+        rows = rows[:, scaling.varies]
     raw = _swept(tiles.sum_gaussians, rows, 0.75)
     return Measure(raw, 1.0, lambda sums, *_: _to_unit(sums, 0, rows.shape[1]))
 
@@ -248,7 +275,9 @@ def nonparametric(given: Given) -> Measure:
 def lattice(given: Given) -> Measure:
     if given.rows.shape[1] < 2:
         raise InputError("The lattice similarity needs two or more columns, for a row's spread.")
-    means, spreads = given.rows.mean(axis=1), given.rows.std(axis=1, ddof=1)
+    rows, _ = moderated(given.rows)
+    means = rows.mean(axis=1)
+    spreads = rows.std(axis=1, ddof=1)
 
     def raw(r: slice, c: slice) -> Array:
         with np.errstate(over="ignore"):

@@ -51,7 +51,7 @@ class Relating:
         scaling = Scaling.of(values, scale)
         if "mutual-information" in names:
             scale, scaling = "none", Scaling.of(values, "none")
-        varies = np.isfinite(scaling.unit)
+        varies = scaling.varies
         kept = np.flatnonzero(varies) if varies.any() else np.arange(len(varies))
         rows = np.ascontiguousarray(scaling.apply(values) if scale != "none" else values, float)
         return cls(

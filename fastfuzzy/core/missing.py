@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Array, is_dask
 from .errors import InputError, listed, option
+from .magnitudes import magnitude
 from .report import Text, counted
 from .table import Table
 
@@ -44,7 +45,7 @@ def without_missing(table: Table, remedy: str, lines: Sequence[int] | Array | No
             f"Filled {counted(n_cells, 'missing cell')} with the column's mean.",
             f"{n_cells:,} 个缺失值已用列均值填补。",
         )
-        means = np.asarray(np.nanmean(values, axis=0))
+        means = _column_means(values)
         return replace(table, values=np.where(missing, means, values), notes=(*table.notes, note))
 
     kept = np.flatnonzero(is_complete)
@@ -58,6 +59,15 @@ def without_missing(table: Table, remedy: str, lines: Sequence[int] | Array | No
     if is_dask(values) and np.isnan(values.shape[0]):
         values.compute_chunk_sizes()
     return replace(table, values=values, rows=rows, kept=is_complete, notes=(*table.notes, note))
+
+
+def _column_means(values: Any) -> Array:
+    low = np.asarray(np.nanmin(values, axis=0))
+    high = np.asarray(np.nanmax(values, axis=0))
+    size = magnitude(low, high)
+    means = np.asarray(np.nanmean(values / size, axis=0)) * size
+    # Rounding must not make a constant column vary: scaling would blow the difference up.
+    return np.asarray(np.clip(means, low, high), low.dtype)
 
 
 def _places(table: Table, marked: Any, lines: Sequence[int] | Array | None) -> str:
