@@ -138,7 +138,7 @@ class FuzzyEquivalenceClustering(ClusterMixin, BaseEstimator):
         *,
         level: float | None = None,
         similarity: str | Sequence[str] = "euclidean",
-        scale: str = "range",
+        scale: str | None = None,
         c: float | None = None,
         p: float | None = None,
         n_jobs: int | None = None,

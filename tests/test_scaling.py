@@ -1,3 +1,5 @@
+import re
+
 import dask.array as da
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from scipy import stats
 import fastfuzzy as ff
 from fastfuzzy.clustering.names import SIMILARITIES
 from fastfuzzy.core.scaling import Scaling
+from fastfuzzy.estimators import FuzzyEquivalenceClustering
 
 X = np.random.default_rng(0).uniform(0.1, 1, (12, 5))
 FACTORS = [1e170, 1.7e308, 1e-200, 1e-308]
@@ -56,3 +59,26 @@ def test_a_filled_gap_keeps_a_column_constant_and_finite():
     column = np.array([1, 1.1, 1.7, np.nan])
     found = ff.similarity(column * 1e308, missing="mean")
     assert_allclose(found, ff.similarity(column, missing="mean"), atol=1e-12)
+
+
+@pytest.mark.parametrize("name", [name for name in SIMILARITIES if name != "mutual-information"])
+def test_the_default_scale_keeps_the_zero_of_amounts(name):
+    by_max = "max-min", "arithmetic-min", "geometric-min", "cosine", "dot"
+    scale = "max" if name in by_max else "range"
+    assert_array_equal(ff.similarity(X, name), ff.similarity(X, name, scale))
+    assert_array_equal(ff.similarity(X - 0.5, name), ff.similarity(X - 0.5, name, "range"))
+    estimator = FuzzyEquivalenceClustering(similarity=name).fit(X)
+    assert estimator.result_.to_dict()["parameters"]["scale"] == scale
+
+
+def test_ratios(cli, case):
+    printed = cli("cluster", case("ratios.csv"), "--similarity", "max-min", "-k", 2).stdout
+    assert re.search(r"chosen.*\{a, b\} \{c, d\}\n", printed)
+    assert "scaled by x / max |x|" in printed
+
+
+def test_each_of_several_similarities_has_its_own_default():
+    result = ff.cluster(X, ["cosine", "euclidean"], steps=True)
+    assert result.to_dict()["parameters"]["scale"] == ["max", "range"]
+    assert "For cosine, they were scaled by x / max |x|" in result.report().methods.en
+    assert_allclose(result.to_frame("scaled_max"), X / X.max(axis=0))

@@ -7,6 +7,7 @@ import click
 import fastfuzzy as ff
 
 from ..clustering.names import METHODS, READY, SIGNED, SIMILARITIES
+from ..core.scales import SCALES
 from . import options
 from .job import Job, command
 
@@ -22,7 +23,12 @@ from .job import Job, command
     help=f"{', '.join(SIMILARITIES)}; or {READY}, if FILE is a relation. Repeat it to intersect "
     "several. The default is euclidean.",
 )
-@options.scale
+@click.option(
+    "--scale",
+    type=click.Choice(list(SCALES)),
+    help="How to put the data on one scale. The default is range; but max for the three min "
+    "similarities, cosine and dot, if no value is negative.",
+)
 @click.option("--level", type=float, metavar="λ", help="Cut at this level.")
 @click.option("-k", type=int, metavar="K", help="Cut into this many classes.")
 @click.option("--max-classes", type=int, metavar="K", help="Lift the cap on the default cut.")

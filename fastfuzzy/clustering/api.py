@@ -32,7 +32,7 @@ _MAY_BE_READY = Text(
 def cluster(
     data: Any,
     similarity: str | Sequence[str] = "euclidean",
-    scale: str = "range",
+    scale: str | None = None,
     *,
     level: float | None = None,
     k: int | None = None,
@@ -52,7 +52,7 @@ def cluster(
     Args:
         data: Rows of measurements, or a ready relation.
         similarity: A name, several to intersect, or "precomputed" for a ready relation.
-        scale: "range", "zscore", "max" or "none", by column.
+        scale: As in `similarity`.
         level: Cut at this λ. By default, the level with the largest F among those of few classes.
         k: Cut into this many classes.
         max_classes: The most classes that the default choice may have.

@@ -12,6 +12,7 @@ from fastfuzzy_kernels.tiles import mirror
 from ..core.arrays import Array, slices
 from ..core.errors import InputError, one_of, within
 from ..core.progress import Progress
+from ..core.scales import SCALES
 from ..core.scaling import Scaling
 from ..core.tiles import sweep_seconds
 from ..core.work import Work
@@ -30,17 +31,22 @@ _DEFAULT_P, _LARGEST_P = 3.0, 20.0
 class Relating:
     """Scaled rows, and how they are to be compared."""
 
-    rows: Array
+    scaled: dict[str, Array]  # The rows under each scale that is in use
     kept: Array  # The columns that vary
-    names: list[str]
-    scale: str
+    scales: dict[str, str]  # Of each similarity
     c: float | None
     p: float
     signed: str
 
     @classmethod
     def of(
-        cls, values: Array, similarity: str | Sequence[str], scale: str, c: Any, p: Any, signed: str
+        cls,
+        values: Array,
+        similarity: str | Sequence[str],
+        scale: str | None,
+        c: Any,
+        p: Any,
+        signed: str,
     ) -> "Relating":
         """Check the choices, and scale the data. Discrete data is never scaled."""
         names = [one_of("similarity", name, SIMILARITIES) for name in wanted_names(similarity)]
@@ -48,25 +54,37 @@ class Relating:
         for choice in (choice for choice, value in given.items() if value is not None):
             if not any(choice in SIMILARITIES[name].takes for name in names):
                 raise InputError(f"The similarity {names[0]} takes no {choice}. Leave it out.")
-        scaling = Scaling.of(values, scale)
+        scales = {name: _default_scale(name, values) if scale is None else scale for name in names}
+        for each in scales.values():
+            one_of("scaling", each, SCALES)
         if "mutual-information" in names:
-            scale, scaling = "none", Scaling.of(values, "none")
-        varies = scaling.varies
-        kept = np.flatnonzero(varies) if varies.any() else np.arange(len(varies))
-        rows = np.ascontiguousarray(scaling.apply(values) if scale != "none" else values, float)
+            scales = dict.fromkeys(names, "none")
+        scaled = {}
+        for each in dict.fromkeys(scales.values()):
+            scaled[each], kept = _scaled(values, each)
         return cls(
-            rows if len(kept) == len(varies) else rows.take(kept, axis=1),
+            scaled,
             kept,
-            names,
-            scale,
+            scales,
             None if c is None else within("c", c, 0, above=True),
             _DEFAULT_P if p is None else within("p", p, 1, _LARGEST_P),
             one_of("mapping of signed values", signed, SIGNED),
         )
 
+    @property
+    def names(self) -> list[str]:
+        """The similarities."""
+        return list(self.scales)
+
+    @property
+    def rows(self) -> Array:
+        """The rows on which F is found. Two scales are `range` and `max`, and F takes `range`."""
+        return self.scaled.get("range", self.scaled[self.scales[self.names[0]]])
+
     def _measure(self, name: str, work: Work) -> "_Gauged":
         build = getattr(measures, name.replace("-", "_"))
-        return _Gauged(build(Given(self.rows, self.c, self.p, self.signed, work)))
+        rows = self.scaled[self.scales[name]]
+        return _Gauged(build(Given(rows, self.c, self.p, self.signed, work)))
 
     def _seconds(self) -> float:
         return sweep_seconds(len(self.rows) ** 2 / 2, self.rows.shape[1], self.rows.dtype)
@@ -103,6 +121,22 @@ class Relating:
         work.run(finish, slices(n, 256), seconds=out.size * 2e-9)
         np.fill_diagonal(out, 1)
         return out.astype(dtype, copy=False)
+
+
+def _default_scale(name: str, values: Array) -> str:
+    """Keep the zero of amounts: `range` would make the lowest row all zeros, like nothing else."""
+    return "max" if SIMILARITIES[name].needs_zero and values.min() >= 0 else "range"
+
+
+def _scaled(values: Array, scale: str) -> tuple[Array, Array]:
+    """Give the scaled rows without their constant columns, and the numbers of the others."""
+    scaling = Scaling.of(values, scale)
+    rows = values if scale == "none" else scaling.apply(values)
+    kept = np.arange(values.shape[1])
+    if scaling.varies.any() and not scaling.varies.all():
+        kept = kept[scaling.varies]
+        rows = rows.take(kept, axis=1)
+    return np.ascontiguousarray(rows, float), kept
 
 
 def wanted_names(similarity: Any) -> list[str]:
@@ -154,7 +188,7 @@ def _intersection(trees: list[Tree], work: Work) -> Tree:
 def similarity(
     data: Any,
     similarity: str | Sequence[str] = "euclidean",
-    scale: str = "range",
+    scale: str | None = None,
     *,
     c: float | None = None,
     p: float | None = None,
@@ -168,7 +202,9 @@ def similarity(
     Args:
         data: Rows of measurements: an array, a frame, or a table from `read`.
         similarity: A name. Several give the intersection of their transitive closures.
-        scale: "range", "zscore", "max" or "none", by column.
+        scale: "range", "zscore", "max" or "none", by column. By default "range"; but "max" for
+            "max-min", "arithmetic-min", "geometric-min", "cosine" and "dot", if no value is
+            negative.
         c: The constant of the distances, "dot" and "abs-reciprocal". By default, the one that
             just keeps r within [0, 1].
         p: The power of "minkowski"; by default 3.

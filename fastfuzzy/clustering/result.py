@@ -104,7 +104,9 @@ class Clustering(Result):
         source = self._source
         parameters: dict[str, Any] = {"similarity": [READY], "method": self._method}
         if isinstance(source, Relating):
-            parameters |= {"similarity": source.names, "scale": source.scale, "c": source.c}
+            scales = list(source.scales.values())
+            scale = scales if len(source.scaled) > 1 else scales[0]
+            parameters |= {"similarity": source.names, "scale": scale, "c": source.c}
         data = {
             "n_samples": self.n_samples,
             "n_variables": self.n_variables,

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.figures import Curve, Curves, Dendrogram, Figure, Network, Panel
-from ..core.report import Column, Report, Sheet, Text, counted, sentences
-from ..core.scales import SCALES
+from ..core.report import Column, Report, Sheet, Text, counted, names_text, sentences
+from ..core.scales import SCALES, described
 from ..relations.results import MOST_PRINTED, TOO_LARGE_TO_PRINT
 from .names import METHODS, SIMILARITIES
 from .relating import Relating
@@ -62,14 +62,22 @@ def _few(members: list[str | int]) -> tuple[str | int, ...]:
     return (*members[:200], *["…"] * (len(members) > 200))
 
 
+def _scaling(source: Relating) -> Text:
+    if len(source.scaled) == 1:
+        return described(*source.scaled)
+    names = names_text([name for name, scale in source.scales.items() if scale == "max"])
+    others = Text(
+        f"For {names.en}, they were scaled by {SCALES['max']} instead.",
+        f"{names.zh} 则改按 {SCALES['max']} 标准化。",
+    )
+    return sentences(described("range"), others)
+
+
 def _relation(result: "Clustering") -> Text:
     source = result._source
     if not isinstance(source, Relating):
         return Text("The relation was taken as given.", "直接使用给定的模糊关系。")
-    scaled = Text("Columns were not scaled.", "各列未作标准化。")
-    if source.scale != "none":
-        formula = SCALES[source.scale]
-        scaled = Text(f"Columns were scaled by {formula}.", f"各列按 {formula} 标准化。")
+    scaled = _scaling(source)
     if constant := result.n_variables - len(source.kept):
         left_out = Text(
             f"Left out {counted(constant, 'constant column')}.", f"{constant} 个常数列未参与。"

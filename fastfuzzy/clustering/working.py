@@ -30,8 +30,10 @@ def working(result: "Clustering") -> list[Sheet]:
         columns = [table.columns[k] for k in source.kept.tolist()]
         if all(isinstance(name, int) for name in columns):
             columns = [f"x{k + 1}" for k in source.kept.tolist()]
-        title = Text(f"Scaled table ({source.scale})", f"标准化数据（{source.scale}）")
-        sheets.append(matrix_sheet("scaled", title, source.rows, table.rows, columns))
+        for scale, rows in source.scaled.items():
+            key = "scaled" if rows is source.rows else f"scaled_{scale}"
+            title = Text(f"Scaled table ({scale})", f"标准化数据（{scale}）")
+            sheets.append(matrix_sheet(key, title, rows, table.rows, columns))
     if result._method == "centroid":
         return [*sheets, _centroid_merges(result)]
     with Work() as work:
