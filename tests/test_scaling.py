@@ -8,8 +8,9 @@ from scipy import stats
 
 import fastfuzzy as ff
 from fastfuzzy.clustering.names import SIMILARITIES
-from fastfuzzy.core.scaling import Scaling
+from fastfuzzy.core.scaling import Scaling, with_scaled_rows
 from fastfuzzy.estimators import FuzzyEquivalenceClustering
+from fastfuzzy.inputs.api import as_measurements
 
 X = np.random.default_rng(0).uniform(0.1, 1, (12, 5))
 FACTORS = [1e170, 1.7e308, 1e-200, 1e-308]
@@ -82,3 +83,53 @@ def test_each_of_several_similarities_has_its_own_default():
     assert result.to_dict()["parameters"]["scale"] == ["max", "range"]
     assert "For cosine, they were scaled by x / max |x|" in result.report().methods.en
     assert_allclose(result.to_frame("scaled_max"), X / X.max(axis=0))
+
+
+def profiles(values, missing="error"):
+    return with_scaled_rows(as_measurements(values, missing, scale="row"), "row")
+
+
+@pytest.mark.parametrize("form", [np.asarray, lambda values: da.from_array(values, (5, 2))])
+def test_rows_are_standardised_at_any_size(form):
+    sizes = np.resize([1, *FACTORS], len(X))[:, None]
+    assert_allclose(profiles(form(X * sizes)).values, stats.zscore(X, axis=1, ddof=1))
+
+
+def test_profiles(cli, case):
+    printed = cli("cluster", case("profiles.csv"), "--scale", "row", "-k", 2).stdout
+    assert re.search(r"chosen.*\{up1, up2, up3, up4\} \{down1, down2, down3, down4\}", printed)
+    assert "Each row was standardised" in printed
+
+
+def test_a_constant_row_is_zeros_and_is_named():
+    rows = [[1, 2, 3, 2], [0.1, 0.1, 0.1, np.nan], [0.3, 0.1 + 0.2, 0.3, 0.3], [0, 0, 0, 0]]
+    assert_array_equal(profiles(rows, "mean").values[1:], 0)
+    said = repr(ff.cluster(rows, scale="row", missing="mean"))
+    assert re.search(r"3 constant rows.*: 1, 2, 3\.", said)
+    with pytest.raises(ff.InputError, match="two or more columns"):
+        ff.cluster([1, 2, 3], scale="row")
+
+
+def test_a_gap_is_filled_from_its_own_row(cli, write):
+    rows = np.array([[1, np.nan, 3], [100, 200, 300], [30, 20, 10]])
+    expected = [[-1, 0, 1], [-1, 0, 1], [1, 0, -1]]
+    assert_allclose(profiles(da.from_array(rows, 2), "mean").values, expected)
+    for data, transpose in (rows, False), (rows.T, True):
+        result = ff.cluster(data, scale="row", missing="mean", transpose=transpose, steps=True)
+        assert_allclose(result.to_frame("scaled"), expected)
+    file = write("gene,t0,t1,t2\na,1,,3\nb,100,200,300\nc,30,20,10\n")
+    printed = cli("cluster", file, "--scale", "row", "--missing", "mean", "--level", 1).stdout
+    assert "the row's mean" in printed
+    assert "λ = 1 gives 2 classes" in printed
+
+
+def test_a_row_with_no_values():
+    rows = [[1, 2, 3], [np.nan] * 3, [3, 2, 1]]
+    with pytest.raises(ff.InputError, match="1 row has no value to take a mean of: 1"):
+        ff.cluster(rows, scale="row", missing="mean")
+    assert ff.cluster(rows, scale="row", missing="drop", k=2).clusters == [[0], [2]]
+
+
+def test_raw_rows_cannot_pass_for_standardised():
+    with pytest.raises(RuntimeError, match="with_scaled_rows"):
+        Scaling.of(X, "row")

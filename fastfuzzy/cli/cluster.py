@@ -67,5 +67,6 @@ def cluster(job: Job, file: str, similarity: tuple[str, ...], **settings: Any) -
     elif READY in similarity:
         table = job.read(file, "relation", missing="keep")
     else:
-        table = job.read(file, "measurements")
+        table = job.read_measurements(file, settings["scale"])
+        settings["missing"] = job.reading["missing"]
     return ff.cluster(table, similarity, **settings, **job.running)

@@ -72,6 +72,12 @@ class Job:
             table = on_workers(table, Path(file))
         return table
 
+    def read_measurements(self, file: str, scale: str | None) -> "Table":
+        """Read measurements. The analysis fills gaps by row itself, so give it `missing` too."""
+        if scale == "row" and self.reading["missing"] == "mean":
+            return self.read(file, "measurements", missing="keep")
+        return self.read(file, "measurements")
+
     def write(self, result: "Result", writing: dict[str, Any]) -> None:
         """Write the files, and then print."""
         from ..writing.files import Request, save

@@ -79,7 +79,8 @@ MISSING = option(
     "--missing",
     type=click.Choice(["error", "drop", "mean"]),
     default="error",
-    help="For missing cells: drop their rows, or fill in the column's mean.",
+    help="For missing cells: drop their rows, or fill in the column's mean "
+    "(the row's, with --scale row).",
 )
 SCHEDULER = option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
 WRITING = [
@@ -118,5 +119,5 @@ scale = click.option(
     type=click.Choice(list(SCALES)),
     default="range",
     show_default=True,
-    help="How to put the columns on one scale.",
+    help="How to put the columns on one scale; row standardises each row instead.",
 )

@@ -63,7 +63,7 @@ def cluster(
         p: As in `similarity`.
         signed: As in `similarity`.
         transpose: Group the columns. With "mutual-information", this is the entropy partition.
-        missing: "error", "drop" the rows, or fill in the column's "mean".
+        missing: As in `similarity`.
         n_jobs: The number of threads; by default, one for each core.
         progress: True for a status line, or a function of (stage, done, total).
     """
@@ -83,15 +83,19 @@ def cluster(
             hierarchy = Hierarchy.of(relation_tree(source, work), None)
         else:
             is_partition = transpose and "mutual-information" in names
-            table = as_measurements(
-                as_discrete(data, finds_presence=False) if is_partition else data, missing
-            )
-            values = table.to_numpy()
+            if is_partition:
+                data = as_discrete(data, finds_presence=False)
+            # What is about to become a row is still a column, and is filled as one.
+            table = as_measurements(data, missing, scale=None if transpose else scale)
+            table = replace(table, values=table.to_numpy())
             if transpose:
-                table, values = replace(table, rows=table.columns, columns=table.rows), values.T
-            if _looks_ready(values):
+                table = replace(
+                    table, values=table.values.T, rows=table.columns, columns=table.rows
+                )
+            if _looks_ready(table.values):
                 table = replace(table, notes=(*table.notes, _MAY_BE_READY))
-            source = Relating.of(values, names, scale, c, p, signed)
+            source = Relating.of(table, names, scale, c, p, signed)
+            table = replace(table, notes=source.notes)
             tree, heights = (
                 _centroids(source) if method == "centroid" else (source.tree(work), None)
             )

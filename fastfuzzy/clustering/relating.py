@@ -12,8 +12,10 @@ from fastfuzzy_kernels.tiles import mirror
 from ..core.arrays import Array, slices
 from ..core.errors import InputError, one_of, within
 from ..core.progress import Progress
+from ..core.report import Text
 from ..core.scales import SCALES
-from ..core.scaling import Scaling
+from ..core.scaling import Scaling, with_scaled_rows
+from ..core.table import Table
 from ..core.tiles import sweep_seconds
 from ..core.work import Work
 from ..inputs.api import as_measurements
@@ -37,11 +39,12 @@ class Relating:
     c: float | None
     p: float
     signed: str
+    notes: tuple[Text, ...]  # The table's, and what scaling has to add
 
     @classmethod
     def of(
         cls,
-        values: Array,
+        table: Table,
         similarity: str | Sequence[str],
         scale: str | None,
         c: Any,
@@ -54,11 +57,15 @@ class Relating:
         for choice in (choice for choice, value in given.items() if value is not None):
             if not any(choice in SIMILARITIES[name].takes for name in names):
                 raise InputError(f"The similarity {names[0]} takes no {choice}. Leave it out.")
+        values = table.to_numpy()
         scales = {name: _default_scale(name, values) if scale is None else scale for name in names}
         for each in scales.values():
             one_of("scaling", each, SCALES)
         if "mutual-information" in names:
             scales = dict.fromkeys(names, "none")
+        elif scale == "row":
+            table = with_scaled_rows(replace(table, values=values.astype(float)), scale)
+            values = table.values
         scaled = {}
         for each in dict.fromkeys(scales.values()):
             scaled[each], kept = _scaled(values, each)
@@ -69,6 +76,7 @@ class Relating:
             None if c is None else within("c", c, 0, above=True),
             _DEFAULT_P if p is None else within("p", p, 1, _LARGEST_P),
             one_of("mapping of signed values", signed, SIGNED),
+            table.notes,
         )
 
     @property
@@ -131,7 +139,7 @@ def _default_scale(name: str, values: Array) -> str:
 def _scaled(values: Array, scale: str) -> tuple[Array, Array]:
     """Give the scaled rows without their constant columns, and the numbers of the others."""
     scaling = Scaling.of(values, scale)
-    rows = values if scale == "none" else scaling.apply(values)
+    rows = values if scale in ("none", "row") else scaling.apply(values)
     kept = np.arange(values.shape[1])
     if scaling.varies.any() and not scaling.varies.all():
         kept = kept[scaling.varies]
@@ -202,22 +210,24 @@ def similarity(
     Args:
         data: Rows of measurements: an array, a frame, or a table from `read`.
         similarity: A name. Several give the intersection of their transitive closures.
-        scale: "range", "zscore", "max" or "none", by column. By default "range"; but "max" for
-            "max-min", "arithmetic-min", "geometric-min", "cosine" and "dot", if no value is
-            negative.
+        scale: "range", "zscore", "max" or "none", by column; or "row", which standardises each
+            row. By default "range"; but "max" for "max-min", "arithmetic-min", "geometric-min",
+            "cosine" and "dot", if no value is negative.
         c: The constant of the distances, "dot" and "abs-reciprocal". By default, the one that
             just keeps r within [0, 1].
         p: The power of "minkowski"; by default 3.
         signed: How a measure that can be negative is mapped to [0, 1]: "shift", which is
             (r + 1) / 2, or by its "range".
-        missing: "error", "drop" the rows, or fill in the column's "mean".
+        missing: "error", "drop" the rows, or fill in the column's "mean" (the row's,
+            under the scale "row").
         n_jobs: The number of threads; by default, one for each core.
         progress: True for a status line, or a function of (stage, done, total).
     """
-    table = as_measurements(data, missing)
-    values = table.to_numpy()
+    table = as_measurements(data, missing, scale=scale)
     with Work(n_jobs, progress) as work:
-        matrix = Relating.of(values, similarity, scale, c, p, signed).matrix(work, values.dtype)
+        matrix = Relating.of(table, similarity, scale, c, p, signed).matrix(
+            work, table.values.dtype
+        )
     return named_like(data, matrix, table.rows, table.rows)
 
 

@@ -9,12 +9,14 @@ import numpy as np
 from .arrays import Array, is_dask
 from .errors import InputError, listed, option
 from .magnitudes import magnitude
-from .report import Text, counted
+from .report import Text, counted, names_text
 from .table import Table
 
 
-def without_missing(table: Table, remedy: str, lines: Sequence[int] | Array | None = None) -> Table:
-    """Refuse missing cells, or drop their rows, or fill them with the column's mean.
+def without_missing(
+    table: Table, remedy: str, lines: Sequence[int] | Array | None = None, *, by_row: bool = False
+) -> Table:
+    """Refuse missing cells, or drop their rows, or fill them with the column's or row's mean.
 
     `lines` says where each row stood in its file. Dask arrays stay Dask arrays.
     """
@@ -31,14 +33,16 @@ def without_missing(table: Table, remedy: str, lines: Sequence[int] | Array | No
         return table
     missing = np.isnan(values)
     n_cells = int(missing.sum())
+    if remedy == "mean" and by_row:
+        return _filled_by_row(table, missing, n_cells)
     is_complete = np.asarray(~missing.any(axis=1))
     is_hopeless = not is_complete.any() if remedy == "drop" else missing.all(axis=0).any()
     if remedy == "error" or is_hopeless:
         raise InputError(
             f"{counted(n_cells, 'cell is', 'cells are')} missing (NaN): "
             f"{_places(table, missing, lines)}. Use {option(missing='drop')} to leave out those "
-            f"rows ({is_complete.sum():,} would remain), {option(missing='mean')} to fill in each "
-            f"column's mean, or {option(ignore=...)} to leave out a column."
+            f"rows ({is_complete.sum():,} would remain), {option(missing='mean')} to fill them "
+            f"with a mean, or {option(ignore=...)} to leave out a column."
         )
     if remedy == "mean":
         note = Text(
@@ -59,6 +63,24 @@ def without_missing(table: Table, remedy: str, lines: Sequence[int] | Array | No
     if is_dask(values) and np.isnan(values.shape[0]):
         values.compute_chunk_sizes()
     return replace(table, values=values, rows=rows, kept=is_complete, notes=(*table.notes, note))
+
+
+def _filled_by_row(table: Table, missing: Any, n_cells: int) -> Table:
+    empty = np.flatnonzero(np.asarray(missing.all(axis=1)))
+    if len(empty):
+        names = names_text([table.rows[k] for k in empty.tolist()])
+        raise InputError(
+            f"{counted(len(empty), 'row has', 'rows have')} no value to take a mean of: "
+            f"{names.en}. Remove such rows, or use {option(missing='drop')} to leave out every "
+            "row with a missing cell."
+        )
+    note = Text(
+        f"Filled {counted(n_cells, 'missing cell')} with the row's mean.",
+        f"{n_cells:,} 个缺失值已用所在行的均值填补。",
+    )
+    means = _column_means(table.values.T)
+    values = np.where(missing, means[:, None], table.values)
+    return replace(table, values=values, notes=(*table.notes, note))
 
 
 def _column_means(values: Any) -> Array:

@@ -113,8 +113,13 @@ def as_discrete(
     return _taken(data, options, labels, groups)
 
 
-def as_measurements(data: Any, missing: str = "error", kind: str = "measurements") -> Table:
-    """Take real numbers, as float32 if they come so and else as float64."""
+def as_measurements(
+    data: Any, missing: str = "error", kind: str = "measurements", *, scale: str | None = None
+) -> Table:
+    """Take real numbers, as float32 if they come so and else as float64.
+
+    `scale` is the one that they are meant for: under "row", a gap is filled from its own row.
+    """
     one_of("remedy for missing cells", missing, MISSING)
     if isinstance(data, list | tuple):
         data = np.asarray(data) if np.ndim(data[:1]) == 1 else matrix_table(data).values
@@ -129,4 +134,4 @@ def as_measurements(data: Any, missing: str = "error", kind: str = "measurements
         values = table.to_numpy()
         dtype = np.float32 if values.dtype.str[1:] == "f4" else np.float64
         table = replace(table, values=values.astype(dtype, copy=False))
-    return without_missing(table, missing)
+    return without_missing(table, missing, by_row=scale == "row")
