@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib import pyplot
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from scipy.cluster import hierarchy
@@ -12,6 +15,7 @@ from sklearn.metrics import calinski_harabasz_score
 
 import fastfuzzy as ff
 from fastfuzzy.clustering.names import SIMILARITIES
+from fastfuzzy.writing.display import column_texts
 
 from . import examples, naive
 
@@ -238,3 +242,36 @@ def test_bad_input(data, options, message):
 def test_a_matrix_too_large_is_refused():
     with pytest.raises(ff.InputError, match=r"cluster\(\) needs no such matrix"):
         ff.similarity(np.arange(2e6))
+
+
+def test_the_level_in_the_figure_is_rounded_down(case):
+    result = ff.cluster(ff.read(case("three-points.csv"), "measurements"), k=2)
+    figure = result.plot()
+    axes = figure.axes[0]
+    assert axes.get_title("right") == "λ = 0.6666"
+    assert [tick.get_text() for tick in axes.get_xticklabels()] == ["0.3333", "0.6666", "1"]
+    assert result.figure("tree").weights.tolist() == [0.6666, 0.3333]
+    assert result.to_frame("levels")["level"][1] == pytest.approx(2 / 3, abs=1e-15)
+    pyplot.close(figure)
+
+
+@given(seeds, st.sampled_from(["plain", "crowded", "tiny", "float32", "centroid"]))
+def test_every_printed_level_gives_its_classes_when_typed_back(seed, kind):
+    rows = np.random.default_rng(seed).normal(size=(25, 3))
+    data, options = {
+        "plain": (rows, {}),
+        "crowded": (np.vstack([rows, [1e9] * 3]), {}),
+        "tiny": (rows * 12, {"similarity": "abs-exponent", "scale": "none"}),
+        "float32": (ff.similarity(rows.astype("f4")), {"similarity": "precomputed"}),
+        "centroid": (rows, {"method": "centroid"}),
+    }[kind]
+    result = ff.cluster(data, **options)
+    levels, counts = result.sheet("levels").columns[:2]
+    for text, k in zip(column_texts(levels, "en", slice(None)), counts.values, strict=True):
+        said = ff.cluster(data, k=k, **options).report().methods.en
+        if re.match(r"\d", text):
+            assert result.cut(float(text)).max() + 1 == k
+            assert f"λ = {text} gives {k} class" in said
+        else:
+            assert kind == "centroid"
+            assert "No λ gives them" in said

@@ -7,7 +7,7 @@ import click
 
 import fastfuzzy as ff
 
-from ..core.report import Text
+from ..core.report import ALL_DIGITS, Text
 from ..relations.operators import CLOSURE_METHODS, RELATION_OPERATORS
 from . import options
 from .job import Job, command
@@ -117,8 +117,9 @@ def cut(job: Job, file: str, level: float) -> Any:
       fastfuzzy relation cut r.csv --level 0.6
     """
     table = _read(job, file)
-    title = Text(f"Cut at λ = {level:g}", f"λ = {level:g} 的截矩阵")
-    return _result(title, f"r ≥ {level:g}", ff.sets.cut(table, level).view("u1"), table)
+    typed = f"{level:{ALL_DIGITS}}"
+    title = Text(f"Cut at λ = {typed}", f"λ = {typed} 的截矩阵")
+    return _result(title, f"r ≥ {typed}", ff.sets.cut(table, level).view("u1"), table)
 
 
 @relation.add_command

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from ..core.errors import InputError, whole, within
 from ..core.magnitudes import moderated_gaps
 from ..relations.degrees import tolerance
 from ..relations.tree import Tree
+
+_LEAST_DIGITS, _MOST_DIGITS = 4, 15
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,30 @@ class Hierarchy:
         """Give the level that a cut at λ falls in."""
         least = within("The level λ", level, 0, 1) - tolerance(self.tree.weights)
         return max(int(np.count_nonzero(self.levels >= least)) - 1, 0)
+
+    @cached_property
+    def printed_levels(self) -> Array:
+        """Each level, rounded down to the fewest digits (four or more) that still cut there.
+
+        It is NaN where no λ cuts there, because the next merge of centroids is no farther.
+        """
+        levels, forgiven = self.levels, tolerance(self.tree.weights)
+        below = np.append(levels[1:], -np.inf)
+        lifted = levels + np.minimum(forgiven / 2, levels * 1e-6)  # 0.39999999999999997 is 0.4.
+        zeros = -1 - np.floor(np.log10(np.where(lifted > 0, lifted, 1)))
+        printed = np.full(len(levels), np.nan)
+        for digits in range(_MOST_DIGITS, _LEAST_DIGITS - 1, -1):
+            power = 10.0 ** np.minimum(zeros + digits, _MOST_DIGITS)
+            rounded = np.floor(np.minimum(lifted, 1) * power) / power
+            printed = np.where(rounded - forgiven > below, rounded, printed)
+        return printed
+
+    def printed_merges(self) -> Array:
+        """Give the λ to print for each merge: the level at which it has been made."""
+        n = len(self.tree.order)
+        cutting = np.flatnonzero(~np.isnan(self.printed_levels))
+        made = n - self.n_classes[cutting]
+        return self.printed_levels[cutting[made.searchsorted(np.arange(1, n))]]
 
     def with_classes(self, k: int) -> int:
         """Give the level that has k classes."""

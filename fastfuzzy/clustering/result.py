@@ -57,6 +57,7 @@ class Clustering(Result):
         self._is_default = level is None and k is None
         self._index = hierarchy.default(self._cap) if self._is_default else self._find(level, k)
         self.level = float(hierarchy.levels[self._index] if level is None else level)
+        self._printed_level = hierarchy.printed_levels[self._index] if level is None else level
         self.labels = hierarchy.labels(self._index)
         self.n_classes = int(hierarchy.n_classes[self._index])
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.figures import Curve, Curves, Dendrogram, Figure, Network, Panel
-from ..core.report import Column, Report, Sheet, Text, counted, names_text, sentences
+from ..core.report import ALL_DIGITS, Column, Report, Sheet, Text, counted, names_text, sentences
 from ..core.scales import SCALES, described
 from ..relations.results import MOST_PRINTED, TOO_LARGE_TO_PRINT
 from .names import METHODS, SIMILARITIES
@@ -106,19 +106,20 @@ def _relation(result: "Clustering") -> Text:
     return sentences(scaled, used, mapped if mapping else None, several if entries[1:] else None)
 
 
-def _digits(result: "Clustering") -> int:
-    """Give enough digits to tell the levels near the cut apart."""
-    levels = result._hierarchy.levels
-    near = np.unique(np.append(levels[-MOST_PRINTED:], levels[max(result._index - 1, 0) :][:3]))
-    return int(np.clip(1.3 - np.log10(np.diff(near).min(initial=1)), 4, 12))
+def _cut(result: "Clustering") -> Text:
+    k, level = result.n_classes, f"{result._printed_level:{ALL_DIGITS}}"
+    classes = counted(k, "class", "classes")
+    if np.isnan(result._printed_level):
+        return Text(
+            f"The cut gives {classes}. No λ gives them, as the next merge is no farther than one "
+            "before it.",
+            f"分为 {k:,} 类。下一次合并的距离不大于此前的合并，故没有对应的 λ。",
+        )
+    return Text(f"The cut at λ = {level} gives {classes}.", f"取 λ = {level}，分为 {k:,} 类。")
 
 
 def _choice(result: "Clustering") -> Text:
-    level, k, hierarchy = f"{result.level:.{_digits(result)}g}", result.n_classes, result._hierarchy
-    cut = Text(
-        f"The cut at λ = {level} gives {counted(k, 'class', 'classes')}.",
-        f"取 λ = {level}，分为 {k:,} 类。",
-    )
+    k, hierarchy = result.n_classes, result._hierarchy
     why = None
     if result._is_default and hierarchy.f is None:
         why = Text("It lies above the widest gap between levels.", "该水平与下一水平的间隔最大。")
@@ -129,7 +130,7 @@ def _choice(result: "Clustering") -> Text:
         )
     elif result._is_default and k > 1:
         why = Text("It is the coarsest level with more than one.", "这是多于一类的最粗水平。")
-    return sentences(cut, why)
+    return sentences(_cut(result), why)
 
 
 def _outliers(result: "Clustering") -> Text | None:
@@ -161,7 +162,7 @@ def _levels(result: "Clustering") -> Sheet:
         Text("chosen, largest F", "选定，F 最大") if best == chosen else Text("chosen", "选定")
     )
     columns = [
-        Column("level", "λ", levels, f".{_digits(result)}g"),
+        Column("level", "λ", levels, ALL_DIGITS, rounded=hierarchy.printed_levels[::-1]),
         Column("n_classes", _CLASSES, n_classes),
     ]
     if hierarchy.heights is not None:
@@ -194,15 +195,26 @@ def figures(result: "Clustering") -> dict[str, Figure]:
         f"{names[first]} (+{size - 1:,})" if size > 1 else str(names[first])
         for first, size in zip(tree.order[starts].tolist(), sizes, strict=True)
     ]
-    caption = Text(
-        "Classes merge as λ falls; the dashed line is the cut.",
-        "各类随 λ 下降逐步合并；虚线为所取的截集水平。",
-    )
-    pooled = Text("(+n) marks a leaf that stands for n more rows.", "(+n) 表示该叶另含 n 个样本。")
-    caption = sentences(caption, pooled if len(leaves) < result.n_samples else None)
     title = Text("Dynamic clustering diagram", "动态聚类图")
+    merges = hierarchy.printed_merges()
+    joins = np.empty_like(merges)
+    joins[tree.gaps] = merges
+    is_cut = np.isin(gaps, tree.gaps[result.n_samples - result.n_classes :])
+    cut = None if np.isnan(result._printed_level) else float(result._printed_level)
+    pooled = Text(
+        f"Only {len(leaves)} of the {result.n_samples:,} rows are named: (+n) marks a leaf that "
+        "stands for n more.",
+        f"{result.n_samples:,} 个样本中仅标出 {len(leaves)} 个：(+n) 表示该叶另含 n 个样本。",
+    )
+    caption = sentences(
+        Text("Classes merge as λ falls.", "各类随 λ 下降逐步合并。"),
+        _cut(result) if cut is None else Text("The dashed line is the cut.", "虚线为截集水平。"),
+        pooled if len(leaves) < result.n_samples else None,
+    )
     drawn: dict[str, Figure] = {
-        "dendrogram": Dendrogram(title, caption, leaves, tree.joins()[gaps], result.level)
+        "dendrogram": Dendrogram(
+            title, caption, leaves, joins[gaps], cut, np.append(0, is_cut.cumsum())
+        )
     }
 
     most = max(2 * result._cap, result.n_classes)
@@ -231,7 +243,7 @@ def figures(result: "Clustering") -> dict[str, Figure]:
             ),
             [str(name) for name in names],
             tree.edges,
-            tree.weights,
+            merges,
             doubtful=np.arange(result.n_samples - 1) >= result.n_samples - result.n_classes,
             label_edges=result.n_samples <= _MOST_LABELLED_EDGES,
         )

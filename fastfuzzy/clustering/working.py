@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array, require_memory
 from ..core.groups import Groups
-from ..core.report import Column, Sheet, Text, matrix_sheet
+from ..core.report import ALL_DIGITS, Column, Sheet, Text, matrix_sheet
 from ..core.work import Work
 from ..relations.degrees import tolerance
 from ..relations.results import MOST_PRINTED, square_sheet, squaring_sheets
@@ -63,7 +63,7 @@ def _edges(result: "Clustering") -> Sheet:
             Text("Edge", "边"),
             Groups.of_rows(np.sort(tree.edges)).named(result._table.rows),
         ),
-        Column("r", "r", tree.weights, ".4g"),
+        Column("r", "r", tree.weights, ALL_DIGITS, rounded=result._hierarchy.printed_merges()),
         Column(
             "kept",
             Text("Kept at λ", "保留"),
@@ -90,7 +90,7 @@ def _direct_merges(result: "Clustering", relation: Array) -> Sheet:
             " ".join(f"({names[a]}, {names[b]})" for a, b in ends) + " …" * (len(i[some]) > 100)
         )
     columns = [
-        Column("level", "λ", hierarchy.levels, ".4g"),
+        Column("level", "λ", hierarchy.levels, ALL_DIGITS, rounded=hierarchy.printed_levels),
         Column("pairs", Text("Pairs with r = λ", "r = λ 的元素对"), pairs),
     ]
     if len(relation) <= _MOST_IN_PARTITIONS:
@@ -113,7 +113,8 @@ def _net(result: "Clustering", relation: Array) -> Sheet:
         "Each * is a 1 of the cut, tied up and across to the diagonal. What is tied is one class.",
         "每个 * 是截矩阵中的 1，由它向对角线引经线与纬线；经纬相连的元素归为一类。",
     )
-    title = Text(f"Net at λ = {result.level:.4g}", f"λ = {result.level:.4g} 时的编网")
+    level = f"{result._printed_level:{ALL_DIGITS}}"
+    title = Text(f"Net at λ = {level}", f"λ = {level} 时的编网")
     return Sheet("net", title, [Column("", "", names), *columns], note)
 
 

@@ -24,7 +24,7 @@ class Network(Figure):
     weights: Array
     groups: Sequence[tuple[int, ...]] = ()
     doubtful: Array | None = None  # Edges to draw dashed
-    label_edges: bool = False
+    label_edges: bool = False  # With their weights, which then come rounded
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,15 @@ class Curves(Figure):
 
 @dataclass(frozen=True)
 class Dendrogram(Figure):
-    """Leaves in order, with the level at which each joins the next, and the chosen cut."""
+    """Leaves in order, with the level at which each joins the next, and the chosen cut.
+
+    Levels are printed as they come, so they come rounded.
+    """
 
     leaves: Sequence[str]
     joins: Array
-    cut: float
+    cut: float | None  # None if no level gives the classes
+    classes: Array  # Of each leaf
 
 
 @dataclass(frozen=True)

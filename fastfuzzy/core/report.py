@@ -1,12 +1,13 @@
 """The common form in which every result offers itself to the writers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from .errors import listed
 
 LANGUAGES = ("en", "zh")
+ALL_DIGITS = ".15g"  # The format of a number that is to be typed back
 _LONGEST_NAME = 40
 
 
@@ -57,6 +58,7 @@ class Column:
     values: Any
     format: str = ""  # For floats, when shown to people; files keep every digit.
     detail: bool = False  # Left out of the terminal view.
+    rounded: Any = None  # What people see in place of the values, where rounding needs care
 
     def cells(self, lang: str, rows: slice = slice(None)) -> list[Any]:
         """Give values as plain Python objects, in one language, with None for NaN."""
@@ -65,6 +67,11 @@ class Column:
             cell.say(lang) if isinstance(cell, Text) else cell if cell == cell else None
             for cell in (values.tolist() if hasattr(values, "tolist") else values)
         ]
+
+    def shown_cells(self, lang: str, rows: slice = slice(None)) -> list[Any]:
+        """Like `cells`, for people to read."""
+        column = self if self.rounded is None else replace(self, values=self.rounded)
+        return column.cells(lang, rows)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def shown(cell: Any, format: str, lang: str) -> str:
 
 def column_texts(column: Column, lang: str, rows: slice) -> list[str]:
     """Write some values of a column."""
-    return [shown(cell, column.format, lang) for cell in column.cells(lang, rows)]
+    return [shown(cell, column.format, lang) for cell in column.shown_cells(lang, rows)]
 
 
 def is_numeric(column: Column) -> bool:

@@ -57,7 +57,7 @@ def _fill(page: Any, sheet: Sheet, lang: str, bold: Any, formats: dict[str, Any]
         widest = max(map(cell_len, [title + "   ", *column_texts(column, lang, slice(200))]))
         page.set_column(k, k, min(widest + 2, 70))
         page.write_string(0, k, title, bold)
-        for row, cell in enumerate(column.cells(lang), 1):
+        for row, cell in enumerate(column.shown_cells(lang), 1):
             if type(cell) in (int, float) and math.isfinite(cell):
                 page.write_number(row, k, cell, style)
             elif text := shown(cell, column.format, lang):

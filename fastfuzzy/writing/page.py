@@ -39,7 +39,7 @@ def _table(sheet: Sheet, lang: str, most: int) -> dict[str, Any]:
     cells = [
         [
             (shown(cell, column.format, lang), _sort_value(cell))
-            for cell in column.cells(lang, slice(most))
+            for cell in column.shown_cells(lang, slice(most))
         ]
         for column in columns
     ]

@@ -13,7 +13,7 @@ from rich.cells import cell_len, set_cell_size
 
 from ...core.arrays import Array
 from ...core.figures import Bars, Curves, Dendrogram, HeatMap, Scatter
-from ...core.report import say
+from ...core.report import ALL_DIGITS, say
 from ..terminal import harmless
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, and then Tol's.
@@ -34,11 +34,9 @@ def shortened(names: Iterable[str], most: int = 40) -> list[str]:
     ]
 
 
-def distinct_texts(degrees: Array) -> list[str]:
-    """Write degrees with enough decimals to tell them apart, and from 1."""
-    gaps = np.diff(np.unique(np.append(degrees, 1).round(11)))
-    decimals = int(np.clip(1 - np.log10(gaps.min(initial=1)), 3, 8))
-    return [f"{round(degree, decimals):.10g}" for degree in degrees.tolist()]
+def level_texts(levels: Array) -> list[str]:
+    """Write levels without rounding them again: typed back, each must give the same classes."""
+    return [f"{level:{ALL_DIGITS}}" for level in levels.tolist()]
 
 
 def _room_for(names: list[str]) -> float:
@@ -119,12 +117,12 @@ def draw_dendrogram(figure: Dendrogram, canvas: Canvas, lang: str) -> None:
     leaves, joins = shortened(figure.leaves), figure.joins
     n, axes = len(leaves), canvas.add_subplot()
     canvas.set_size_inches(5.2 + _room_for(leaves), max(0.17 * n, 1.6) + 0.9)
-    classes = np.append(0, np.cumsum(joins < figure.cut - 1e-12))
+    classes = figure.classes
     # A few levels are spaced evenly, as textbooks draw them, since real ones often crowd near 1.
-    levels = np.unique(np.append(joins, 1).round(11))
+    levels = np.unique(np.append(joins, 1))
     is_even = 1 < len(levels) <= _MOST_EVEN_LEVELS
     steps = np.linspace(0, 1, len(levels)) if is_even else levels
-    joins, cut = np.interp(joins, levels, steps), float(np.interp(figure.cut, levels, steps))
+    joins = np.interp(joins, levels, steps)
     # A run of merged leaves is known by its two ends, which hold each other and the run's tip.
     other_end, tips = list(range(n)), [(1.0, float(k)) for k in range(n)]
     lines, shades = [], []
@@ -138,13 +136,15 @@ def draw_dendrogram(figure: Dendrogram, canvas: Canvas, lang: str) -> None:
         other_end[first], other_end[last] = last, first
         tips[first] = tips[last] = level, (y0 + y1) / 2
     axes.add_collection(LineCollection(lines, colors=shades, linewidths=1.3))
-    axes.axvline(cut, color="black", linewidth=0.8, linestyle="--", zorder=0)
-    axes.set_title(f"λ = {figure.cut:.6g}", fontsize=9, loc="right")
+    if figure.cut is not None:
+        cut = float(np.interp(figure.cut, levels, steps))
+        axes.axvline(cut, color="black", linewidth=0.8, linestyle="--", zorder=0)
+        axes.set_title(f"λ = {figure.cut:{ALL_DIGITS}}", fontsize=9, loc="right")
     lowest = joins.min(initial=1)
     axes.set(xlim=(1, lowest - max(0.04 * (1 - lowest), 1e-6)), ylim=(n - 0.5, -0.5), xlabel="λ")
     axes.ticklabel_format(axis="x", useOffset=False)
     if is_even:
-        ticks = distinct_texts(levels)
+        ticks = level_texts(levels)
         axes.set_xticks(steps, ticks, fontsize=8, rotation=60 * (len("  ".join(ticks)) > 70))
     axes.set_yticks(range(n), leaves, fontsize=8)
     axes.tick_params(axis="y", length=0)

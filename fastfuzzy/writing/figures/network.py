@@ -10,7 +10,7 @@ from scipy.sparse import csgraph
 
 from ...core.arrays import Array
 from ...core.figures import Network
-from .charts import COLOURS, GREY, INCHES_PER_CELL, distinct_texts, shortened
+from .charts import COLOURS, GREY, INCHES_PER_CELL, level_texts, shortened
 
 _LABEL_HEIGHT = 0.2
 _GAP = 0.3
@@ -42,7 +42,7 @@ def draw_network(figure: Network, canvas: Canvas, lang: str) -> None:
     if figure.label_edges:
         patch = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         middles = places[figure.edges].mean(axis=1)
-        for (x, y), text in zip(middles, distinct_texts(figure.weights), strict=True):
+        for (x, y), text in zip(middles, level_texts(figure.weights), strict=True):
             axes.text(x, y, text, ha="center", va="center", size=7, color=COLOURS[1], bbox=patch)
     pill = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": GREY, "linewidth": 0.5}
     for (x, y), name in zip(places, names, strict=True):
