@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .core.figures import Bars, Figure
+from .core.figures import Bars, Figure, only_first
 from .core.progress import Progress
-from .core.report import Column, Report, Sheet, Text
+from .core.report import Column, Report, Sheet, Text, sentences
 from .core.table import Table
 from .core.work import Work
 from .counting.columns import Columns
@@ -94,6 +94,8 @@ class Inspection(Result):
         names, counts = (column.values[:_MOST_BARS] for column in self._sheets[0].columns[:2])
         title, count = Text("The commonest variables", "高频变量"), Text("Samples", "样本数")
         caption = Text("The samples in which each is present.", "各变量出现的样本数。")
+        part = only_first(len(names), self.n_variables, Text("variables", "变量"))
+        caption = sentences(caption, part)
         bars = Bars(title, caption, [str(name) for name in names], [count], counts[:, None], count)
         return {"frequencies": bars}
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from .core.arrays import Array
 from .core.errors import whole
-from .core.figures import Figure, HeatMap
+from .core.figures import Figure, HeatMap, only_first
 from .core.groups import Groups
 from .core.progress import Progress
-from .core.report import Fields, Report, Text, counted, records_sheet
+from .core.report import Fields, Report, Text, counted, records_sheet, sentences
 from .core.table import Name, Table
 from .core.work import Work
 from .counting.columns import Columns
@@ -194,10 +194,11 @@ def signed_information(table: Table, columns: Columns, variables: list[int], wor
     values[upper] = values[upper[::-1]] = strength * _signs(_halves(columns, ends, work))
     names = [str(table.columns[v]) for v in variables]
     caption = Text(
-        f"Mutual information over √(H·H) for the leading {len(names)} variables, in the order of "
-        "the table. Red pairs go together; blue pairs avoid each other.",
-        f"排在最前的 {len(names)} 个变量的互信息除以 √(H·H)，顺序与表格一致。"
-        "红色为正相关，蓝色为负相关。",
+        "Mutual information over √(H·H), in the order of the table of results. Red pairs go "
+        "together; blue pairs avoid each other.",
+        "互信息除以 √(H·H)，顺序与结果表一致。红色为正相关，蓝色为负相关。",
     )
+    part = only_first(len(names), len(table.columns), Text("variables", "变量"))
+    caption = sentences(caption, part)
     title, legend = Text("Associations", "关联度热图"), Text("Signed association", "带符号的关联度")
     return HeatMap(title, caption, values, names, names, legend, signed=True)

@@ -11,9 +11,11 @@ import openpyxl
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import fastfuzzy as ff
+from fastfuzzy.core import figures, report
 from fastfuzzy.writing.figures import canvas, fonts, network
 
 from . import examples
@@ -211,3 +213,55 @@ def test_tables_sort_and_filter_in_a_browser(study, tmp_path):
             page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 2
         )
         assert not errors
+
+
+def thirty_classes(kind, name):
+    rng = np.random.default_rng(0)
+    words = report.Text("Words. " * 30, "Words")
+    names = [f"{name} {k}" for k in range(30)]
+    shares = rng.dirichlet(np.ones(30), 3)
+    if kind == "curves":
+        curves = [figures.Curve(n, range(3), y) for n, y in zip(names, shares.T, strict=True)]
+        return figures.Curves(words, words, "x", [figures.Panel("y", curves)])
+    if kind == "scatter":
+        points = rng.random((30, 2))
+        return figures.Scatter(words, words, points, np.arange(30), np.ones(30), points, ("x", "y"))
+    return figures.Bars(words, words, list("abc"), names, shares, "x", kind == "grades")
+
+
+def look_of(key):
+    if hasattr(key, "get_hatch"):
+        return key.get_facecolor(), key.get_hatch()
+    return key.get_color(), key.get_marker()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["Class", "A class with a very long name indeed"])
+@pytest.mark.parametrize("kind", ["bars", "grades", "curves", "scatter"])
+def test_a_legend_of_thirty_classes_fits(kind, name):
+    drawn = canvas.draw(thirty_classes(kind, name), "en", Figure)
+    drawn.savefig(os.devnull, format="png")
+    (legend,) = drawn.legends
+    (caption,) = drawn.texts
+    assert len(set(map(look_of, legend.legend_handles))) == 30
+    for box in legend.get_window_extent(), caption.get_window_extent():
+        assert drawn.bbox.contains(*box.min)
+        assert drawn.bbox.contains(*box.max)
+        assert not box.overlaps(drawn.axes[0].get_tightbbox())
+
+
+@pytest.mark.filterwarnings("ignore:No font for Chinese", "ignore:Glyph")
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_figure_of_only_some_rows_says_how_many_there_are(study, lang):
+    rows = np.random.default_rng(0).random((137, 2))
+    rules = ff.association_rules(study.symptoms)
+    n_variables = study.symptoms.shape[1]
+    for figure, total in [
+        (ff.cluster(rows).figure(), 137),
+        (ff.cmeans(rows, 2).figure("memberships"), 137),
+        (ff.inspect(study.symptoms).figure(), n_variables),
+        (ff.associations(study.symptoms).figure(), n_variables),
+        (rules.figure(), len(rules.rules)),
+    ]:
+        (caption,) = canvas.draw(figure, lang, Figure).texts
+        assert f"{total:,}" in caption.get_text()

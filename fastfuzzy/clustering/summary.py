@@ -221,9 +221,14 @@ def figures(result: "Clustering") -> dict[str, Figure]:
     scored = [row for row in result.levels if row.f and row.f < np.inf and row.n_classes <= most]
     if len(scored) > 1:
         _, k, f, critical = np.array(scored, float).T
+        part = Text(
+            f"Only levels of up to {most:,} classes are shown.", f"仅显示不超过 {most:,} 类的水平。"
+        )
+        marked = Text("The vertical line marks the cut.", "竖线为选定的水平。")
+        is_part = any(row.f and row.n_classes > most for row in result.levels)
         drawn["f"] = Curves(
             Text("F by level", "各水平的 F 值"),
-            Text("The vertical line marks the cut.", "竖线为选定的水平。"),
+            sentences(marked, part if is_part else None),
             _CLASSES,
             [
                 Panel(

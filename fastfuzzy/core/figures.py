@@ -9,7 +9,7 @@ from .report import Text, Words
 
 @dataclass(frozen=True)
 class Figure:
-    """What all figures have."""
+    """What all figures have. The caption is drawn too, and must say if anything is left out."""
 
     title: Text
     caption: Text
@@ -100,3 +100,13 @@ class Scatter(Figure):
     strengths: Array
     centres: Array
     axes: tuple[Words, Words]
+
+
+def only_first(n_shown: int, n_all: int, things: Text) -> Text | None:
+    """Say, for a caption, that a figure shows only the leading few; if it does."""
+    if n_shown >= n_all:
+        return None
+    return Text(
+        f"Only the first {n_shown:,} of {n_all:,} {things.en} are shown.",
+        f"共 {n_all:,} 个{things.zh}，仅显示前 {n_shown:,} 个。",
+    )

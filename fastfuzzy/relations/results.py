@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import Array, require_memory
 from ..core.figures import Figure, HeatMap
-from ..core.report import Column, Report, Sheet, Text, Words, matrix_sheet
+from ..core.report import Column, Report, Sheet, Text, Words, matrix_sheet, sentences
 from ..core.table import Name, Table
 from ..core.work import Work
 from ..writing.result import Result
@@ -73,6 +73,12 @@ class NamedRelation(Result):
         rows, columns = ([str(name) for name in side] for side in (self.rows, self.columns))
         caption, scale = Text(self.formula, self.formula), Text("Degree", "隶属度")
         step = max(self.matrix.shape) // 1500 + 1
+        thinned = Text(
+            f"Only one row and one column in {step} are shown.",
+            f"每 {step} 行、每 {step} 列仅显示其一。",
+        )
+        if step > 1:
+            caption = sentences(Text(f"{self.formula}.", f"{self.formula}。"), thinned)
         values = np.asarray(self.matrix[::step, ::step], float)
         return {"heatmap": HeatMap(self.title, caption, values, rows, columns, scale)}
 

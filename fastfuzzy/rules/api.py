@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.errors import InputError, whole
 from ..core.exact import fraction
-from ..core.figures import Bars, Figure
+from ..core.figures import Bars, Figure, only_first
 from ..core.progress import Progress
 from ..core.report import Report, Sheet, Text, counted, records_sheet, sentences
 from ..core.table import Name, Table
@@ -156,6 +156,8 @@ class Rules(Result):
         names = [" → ".join(" + ".join(map(str, side)) for side in rule[:2]) for rule in leading]
         title = Text("The commonest rules", "高频关联规则")
         caption = Text("The confidence of each rule.", "各规则的置信度。")
+        part = only_first(len(leading), len(self.rules), Text("rules", "规则"))
+        caption = sentences(caption, part)
         values = np.array([[rule.confidence] for rule in leading])
         return (
             {"rules": Bars(title, caption, names, [_CONFIDENCE], values, _CONFIDENCE)}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.figures import Curve, Curves, Figure, HeatMap, Network, Panel
+from ...core.figures import Curve, Curves, Figure, HeatMap, Network, Panel, only_first
 from ...core.groups import Groups, spans
 from ...core.report import Text, counted, sentences
 from ...core.work import Work
@@ -99,7 +99,9 @@ def _network_caption(result: "Piling", n_shown: int | None) -> Text:
             "No pile passed the test: dashed links may be chance.",
             "没有组合通过检验：虚线连接可能出于偶然。",
         )
-        shapes = sentences(shapes, dashed)
+        n_found = len(result.workings.exploratory.groups) if result.workings.exploratory else 0
+        leading = only_first(_MOST_EXPLORATORY, n_found, Text("piles", "组合"))
+        shapes = sentences(shapes, dashed, leading if n_shown is None else None)
     elif not result.parameters.patent:
         shapes = Text(
             "Each shaded shape is a main pile of three or more, within which the best relatives "

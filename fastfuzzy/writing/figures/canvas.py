@@ -12,6 +12,7 @@ from matplotlib.figure import Figure as Canvas
 from ...core import figures
 from ...core.report import Text
 from . import charts
+from .caption import add_caption
 from .fonts import CHINESE, NO_FONT, chinese_font
 from .network import draw_network
 
@@ -23,6 +24,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 11,
+    "hatch.linewidth": 0.6,
     "legend.frameon": False,
     "svg.hashsalt": "fastfuzzy",
 }
@@ -64,6 +66,7 @@ def _styled(figure: figures.Figure, lang: str) -> Iterator[None]:
 def _draw(figure: figures.Figure, lang: str, new_canvas: Callable[..., Canvas]) -> Canvas:
     canvas = new_canvas(layout="constrained")
     _DRAWERS[type(figure)](figure, canvas, lang)
+    add_caption(canvas, figure.caption.say(lang))
     return canvas
 
 

@@ -8,6 +8,8 @@ from matplotlib import colormaps
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure as Canvas
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator, NullFormatter
 from rich.cells import cell_len, set_cell_size
 
@@ -15,16 +17,12 @@ from ...core.arrays import Array
 from ...core.figures import Bars, Curves, Dendrogram, HeatMap, Scatter
 from ...core.report import ALL_DIGITS, say
 from ..terminal import harmless
+from .looks import COLOURS, GREY, HATCHES, add_legend, look
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers, and then Tol's.
-COLOURS = (
-    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"),
-    *("#332288", "#999933", "#882255", "#44AA99"),
-)
-GREY = "#555555"
 INCHES_PER_CELL = 0.068
 _MOST_LABELS = 80
 _MOST_EVEN_LEVELS = 20
+_MOST_IN_INNER_LEGEND = 4
 
 
 def shortened(names: Iterable[str], most: int = 40) -> list[str]:
@@ -41,15 +39,6 @@ def level_texts(levels: Array) -> list[str]:
 
 def _room_for(names: list[str]) -> float:
     return INCHES_PER_CELL * max(map(cell_len, names), default=0)
-
-
-def colours(n: int) -> list[Any]:
-    """Give a colour for each of n classes."""
-    return (
-        list(COLOURS[:n])
-        if n <= len(COLOURS)
-        else [*colormaps["turbo"](np.linspace(0.03, 0.97, n))]
-    )
 
 
 def draw_heat_map(figure: HeatMap, canvas: Canvas, lang: str) -> None:
@@ -85,14 +74,15 @@ def draw_curves(figure: Curves, canvas: Canvas, lang: str) -> None:
     canvas.set_size_inches(6, sum(heights) + 0.5)
     stack = canvas.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     for axes, panel in zip(stack, figure.panels, strict=True):
-        for curve, colour in zip(panel.curves, COLOURS, strict=False):
+        for k, curve in enumerate(panel.curves):
             y = np.asarray(curve.y, float)
-            look: dict[str, Any] = (
+            colour, _, marker, dashes = look(k)
+            style: dict[str, Any] = (
                 {"color": GREY, "linestyle": "--"}
                 if curve.dashed
-                else {"color": colour, "marker": "o"}
+                else {"color": colour, "marker": marker, "linestyle": dashes}
             )
-            axes.plot(curve.x, y, markersize=3, linewidth=1.3, label=say(curve.name, lang), **look)
+            axes.plot(curve.x, y, markersize=3, linewidth=1.3, label=say(curve.name, lang), **style)
             if curve.error is not None:
                 axes.fill_between(
                     curve.x, y - curve.error, y + curve.error, color=colour, alpha=0.18, lw=0
@@ -106,7 +96,10 @@ def draw_curves(figure: Curves, canvas: Canvas, lang: str) -> None:
             axes.yaxis.set_minor_formatter(NullFormatter())
         axes.set_ylabel(say(panel.y_label, lang))
         axes.grid(axis="y", color="#eeeeee")
-        if len(panel.curves) > 1:
+        if len(panel.curves) > _MOST_IN_INNER_LEGEND and not canvas.legends:
+            names = shortened(say(curve.name, lang) for curve in panel.curves)
+            add_legend(canvas, axes.lines[: len(names)], names)
+        elif len(panel.curves) > 1:
             axes.legend()
     stack[-1].set_xlabel(say(figure.x_label, lang))
     stack[-1].xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -130,9 +123,7 @@ def draw_dendrogram(figure: Dendrogram, canvas: Canvas, lang: str) -> None:
         first, last, level = other_end[gap], other_end[gap + 1], float(joins[gap])
         (x0, y0), (x1, y1) = tips[gap], tips[gap + 1]
         lines.append([(x0, y0), (level, y0), (level, y1), (x1, y1)])
-        shades.append(
-            COLOURS[classes[gap] % len(COLOURS)] if classes[gap] == classes[gap + 1] else GREY
-        )
+        shades.append(look(classes[gap]).colour if classes[gap] == classes[gap + 1] else GREY)
         other_end[first], other_end[last] = last, first
         tips[first] = tips[last] = level, (y0 + y1) / 2
     axes.add_collection(LineCollection(lines, colors=shades, linewidths=1.3))
@@ -151,27 +142,28 @@ def draw_dendrogram(figure: Dendrogram, canvas: Canvas, lang: str) -> None:
     axes.spines["left"].set_visible(False)
 
 
+def _fill(figure: Bars, k: int) -> dict[str, Any]:
+    """Give the colour and hatching of part k."""
+    n_parts = len(figure.parts)
+    colour, hatch = look(k).colour, look(k).hatch
+    if figure.ordered:
+        colour = colormaps["viridis"](np.linspace(0.05, 0.95, n_parts)[k])
+        # On a long scale it is neighbours that look alike.
+        hatch = HATCHES[k % len(HATCHES)] if n_parts > len(COLOURS) else ""
+    return {"facecolor": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
+
+
 def draw_bars(figure: Bars, canvas: Canvas, lang: str) -> None:
     """Draw a stacked bar for each row."""
     rows, axes, n_parts = shortened(figure.rows, 60), canvas.add_subplot(), len(figure.parts)
-    canvas.set_size_inches(
-        5 + _room_for(rows), max(0.19 * len(rows), 0.7) + 0.9 + 0.25 * (n_parts // 7)
-    )
-    shades = (
-        colormaps["viridis"](np.linspace(0.05, 0.95, n_parts))
-        if figure.ordered
-        else colours(n_parts)
-    )
+    canvas.set_size_inches(5 + _room_for(rows), max(0.19 * len(rows), 0.7) + 0.7)
     starts = np.cumsum(figure.values, axis=1) - figure.values
     bars: list[Any] = [
-        axes.barh(range(len(rows)), figure.values[:, k], 0.75, starts[:, k], color=shades[k])
+        axes.barh(range(len(rows)), figure.values[:, k], 0.75, starts[:, k], **_fill(figure, k))
         for k in range(n_parts)
     ]
     if n_parts > 1:
-        names = shortened(say(part, lang) for part in figure.parts)
-        canvas.legend(
-            bars, names, loc="outside upper center", ncols=min(n_parts, 7), columnspacing=1
-        )
+        add_legend(canvas, bars, shortened(say(part, lang) for part in figure.parts))
     else:
         axes.bar_label(bars[0], fmt="{:.4g}", padding=2, fontsize=8)
         axes.margins(x=0.1)
@@ -184,12 +176,26 @@ def draw_scatter(figure: Scatter, canvas: Canvas, lang: str) -> None:
     """Draw points in the colour of their class, fainter where they belong to it less."""
     axes, n = canvas.add_subplot(), len(figure.points)
     canvas.set_size_inches(5.6, 4.6)
-    shades = to_rgba_array(colours(len(figure.centres)))[figure.classes]
+    looks = [look(k) for k in range(len(figure.centres))]
+    shades = to_rgba_array([each.colour for each in looks])[figure.classes]
     shades[:, 3] = 0.12 + 0.88 * np.clip(figure.strengths, 0, 1) ** 2
-    x, y = figure.points.T
-    axes.scatter(x, y, np.clip(6000 / n, 4, 30), shades, linewidths=0, rasterized=n > 2000)
+    markers = np.array([each.marker for each in looks])[figure.classes]
+    for marker in np.unique(markers).tolist():
+        chosen = markers == marker
+        x, y = figure.points[chosen].T
+        size = np.clip(6000 / n, 4, 30)
+        axes.scatter(x, y, size, shades[chosen], marker=marker, linewidths=0, rasterized=n > 2000)
+    is_crowded = len(looks) > len(COLOURS)
     ring = {"boxstyle": "circle,pad=0.25", "facecolor": "white", "edgecolor": "black"}
+    halo = [withStroke(linewidth=1.5, foreground="white")]
+    # Many rings would hide the points.
+    style: dict[str, Any] = (
+        {"path_effects": halo, "size": 6} if is_crowded else {"bbox": ring, "size": 8}
+    )
     for number, (x, y) in enumerate(figure.centres, 1):
-        axes.text(x, y, str(number), ha="center", va="center", fontsize=8, bbox=ring)
+        axes.text(x, y, str(number), ha="center", va="center", **style)
+    if is_crowded:
+        keys = [Line2D([], [], color=each.colour, marker=each.marker, ls="") for each in looks]
+        add_legend(canvas, keys, [str(k + 1) for k in range(len(keys))])
     x_label, y_label = shortened((say(name, lang) for name in figure.axes), 60)
     axes.set(xlabel=x_label, ylabel=y_label)

@@ -10,7 +10,8 @@ from scipy.sparse import csgraph
 
 from ...core.arrays import Array
 from ...core.figures import Network
-from .charts import COLOURS, GREY, INCHES_PER_CELL, level_texts, shortened
+from .charts import INCHES_PER_CELL, level_texts, shortened
+from .looks import COLOURS, GREY
 
 _LABEL_HEIGHT = 0.2
 _GAP = 0.3
