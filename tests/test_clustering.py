@@ -231,6 +231,7 @@ def test_names_and_missing_cells():
         ([[1, 0.2], [0.3, 1]], {"similarity": "precomputed"}, r"r\(0, 1\) = 0.2 ≠ r\(1, 0\) = 0.3"),
         ([[0, 0.2], [0.2, 0]], {"similarity": "precomputed"}, "as distances do"),
         ([[1, np.inf], [0, 1]], {}, "infinite"),
+        ([[1, np.nan], [0, 1]], {"missing": "keep"}, "1 cell is missing"),
         ([[0.5, 1], [0, 1]], {"similarity": "mutual-information"}, "discrete"),
     ],
 )

@@ -11,6 +11,7 @@ from fastfuzzy_kernels.tiles import mirror
 
 from ..core.arrays import Array, slices
 from ..core.errors import InputError, one_of, within
+from ..core.missing import without_missing
 from ..core.progress import Progress
 from ..core.report import Text
 from ..core.scales import SCALES
@@ -57,7 +58,7 @@ class Relating:
         for choice in (choice for choice, value in given.items() if value is not None):
             if not any(choice in SIMILARITIES[name].takes for name in names):
                 raise InputError(f"The similarity {names[0]} takes no {choice}. Leave it out.")
-        values = table.to_numpy()
+        values = without_missing(table, "error").to_numpy()  # Even if the reader kept them
         scales = {name: _default_scale(name, values) if scale is None else scale for name in names}
         for each in scales.values():
             one_of("scaling", each, SCALES)
