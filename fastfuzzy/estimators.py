@@ -1,10 +1,17 @@
 """Scikit-learn estimators, thin over the functions. They need the `sklearn` extra."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -165,19 +172,22 @@ class FuzzyEquivalenceClustering(ClusterMixin, BaseEstimator):
         return tags
 
 
-class FuzzyCMeans(ClusterMixin, BaseEstimator):
-    """Fuzzy c-means, with the parameters of `fastfuzzy.cmeans`.
+class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    """The c-means family, with the parameters of `fastfuzzy.cmeans`.
 
     After `fit` there are `cluster_centers_`, `memberships_`, `labels_`, `objective_`, `m_`,
-    `n_iter_` and `result_`.
+    `n_iter_` and `result_`. No training row is kept, so `result_` draws none.
     """
 
     def __init__(
         self,
-        n_clusters: int | None = None,
+        n_clusters: int | Sequence[int] | None = None,
         *,
         m: float | None = None,
-        init: Any = None,
+        method: str = "fcm",
+        metric: str = "euclidean",
+        delta: float | None = None,
+        init: Any = "k-means++",
         n_init: int = 5,
         max_iter: int = 300,
         tol: float = 1e-6,
@@ -186,6 +196,9 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
     ) -> None:
         self.n_clusters = n_clusters
         self.m = m
+        self.method = method
+        self.metric = metric
+        self.delta = delta
         self.init = init
         self.n_init = n_init
         self.max_iter = max_iter
@@ -195,26 +208,60 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Find the centres."""
-        X, settings = validate_data(self, X, dtype=_FLOATS), self.get_params()
-        c, seed = settings.pop("n_clusters"), _seed(settings.pop("random_state"))
-        result = self.result_ = cmeans(X, c, seed=seed, sample_weight=sample_weight, **settings)
-        self.cluster_centers_, self.memberships_ = result.centers, result.memberships
-        self.labels_, self.objective_ = result.labels, result.objective
-        self.m_, self.n_iter_ = result.m, result.n_iter
+        X = validate_data(self, X, dtype=_FLOATS)
+        settings = self.get_params()
+        c = settings.pop("n_clusters")
+        seed = _seed(settings.pop("random_state"))
+        result = cmeans(X, c, seed=seed, sample_weight=sample_weight, **settings)
+        self.result_ = replace(result, shown=None)
+        self.cluster_centers_ = result.centers
+        self.memberships_ = result.memberships
+        self.labels_ = result.labels
+        self.objective_ = result.objective
+        self.m_ = result.m
+        self.n_iter_ = result.n_iter
+        self._n_features_out = result.c
         return self
+
+    def _checked(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=_FLOATS, reset=False)
 
     def predict_proba(self, X: Any) -> Array:
         """Give the memberships of new rows."""
-        check_is_fitted(self)
-        X = validate_data(self, X, dtype=_FLOATS, reset=False)
+        X = self._checked(X)
         return self.result_.predict(X, n_jobs=self.n_jobs)
 
+    def transform(self, X: Any) -> Array:
+        """Give the memberships of new rows, as features for a later step."""
+        return self.predict_proba(X)
+
     def predict(self, X: Any) -> Array:
-        """Give the class of largest membership."""
-        return self.predict_proba(X).argmax(axis=1)
+        """Give the class of largest membership; -1 for noise."""
+        memberships = self.predict_proba(X)
+        return self.result_.classifier.partition(memberships).labels
 
     def score(self, X: Any, y: Any = None) -> float:
-        """Give minus the objective on new rows. It compares starts, not values of c or m."""
-        weights, rows = self.predict_proba(X) ** self.m_, np.asarray(X, float)
-        gaps = (np.square(rows - centre).sum(axis=1) for centre in self.cluster_centers_)
-        return -float(sum(w @ gap for w, gap in zip(weights.T, gaps, strict=True)))
+        """Give minus the objective on new rows. To compare c, use `silhouette_scorer`."""
+        X = self._checked(X)
+        classifier = self.result_.classifier
+        return -classifier.objective(classifier.prepared(X), self.n_jobs)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.metric == "precomputed"
+        return tags
+
+
+def silhouette_scorer(estimator: Any, X: Any, y: Any = None) -> float:
+    """Score a `FuzzyCMeans`, or a pipeline that ends in one, by the fuzzy silhouette of new rows.
+
+    Pass it as `scoring`, to choose `n_clusters` without labels.
+    """
+    if isinstance(estimator, Pipeline):
+        rows = estimator[:-1].transform(X) if len(estimator) > 1 else X
+        return silhouette_scorer(estimator[-1], rows)
+    classifier = estimator.result_.classifier
+    return float(
+        classifier.silhouette(classifier.prepared(estimator._checked(X)), estimator.n_jobs)
+    )

@@ -393,7 +393,7 @@ def test_a_huge_pile_is_drawn_in_part():
     table = np.repeat(np.arange(200)[:, None] % 2, 300, axis=1)
     network = ff.pile(table, z=299).figures()["network"]
     assert len(network.names) == 40
-    assert "up to 40 members" in network.caption.en
+    assert "up to 40 members" in network.omitted.en
 
 
 def test_the_lowest_value_of_a_type_is_present():

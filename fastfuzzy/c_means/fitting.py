@@ -1,123 +1,144 @@
-"""Starting, iterating and judging one c-means run."""
+"""The one loop, and its starts. A method is the steps that the loop is handed."""
 
 import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from fastfuzzy_kernels.tiles import sum_squares
 
-from ..core.arrays import Array, slices
+from ..core.arrays import Array
 from ..core.tiles import sweep
-from ..core.work import Work
-from .points import Points
+from .frame import Frame
+from .points import Model, Points, Recipe
+from .sampling import Sample
+from .settings import Effort
 
-COLLAPSED_WITHIN = 1e-3  # Of the data's spread
-_TRIAL_ITERATIONS, _TRIAL_TOLERANCE = 20, 1e-3
+Gaps = Callable[[Array], Array]
+
+_TRIAL_ITERATIONS = 20
+_TRIAL_TOLERANCE = 1e-3
+
+
+class Method(ABC):
+    """One of the c-means family."""
+
+    recipe = Recipe()
+
+    def start(self, sample: Sample, c: int, m: float, effort: Effort) -> Model:
+        """Choose where to begin."""
+        starts = [
+            self.begin(sample.points, sample.rows[chosen], m) for chosen in seeds(sample, c, effort)
+        ]
+        return best_of(self, sample.points, starts, m)
+
+    def begin(self, points: Points, centres: Array, m: float) -> Model:
+        """Make classes of some starting centres."""
+        return Model(centres)
+
+    def settle(self, points: Points, model: Model, m: float, effort: Effort) -> Model:
+        """Finish, on all the rows, a start that was made on some."""
+        return model
+
+    @abstractmethod
+    def step(self, points: Points, model: Model, m: float) -> tuple[Model, float]:
+        """Give the classes that these ones' memberships lead to, and these ones' objective."""
+
+    def memberships(self, points: Points, model: Model, m: float) -> tuple[Array, float]:
+        """Give each row's memberships, and the objective."""
+        return points.memberships(self.recipe, model, m)
+
+    def without_data(self) -> "Method":
+        """Give the method as a result keeps it."""
+        return self
+
+    def in_units(self, objective: Array, frame: Frame, weight: float) -> Array:
+        """Give an objective as it would be outside the frame."""
+        return objective * frame.spread**2
 
 
 class Run(NamedTuple):
-    """Where some iterations ended, in the frame's coordinates."""
+    """Where some iterations ended."""
 
-    centres: Array
+    model: Model
+    m: float
     history: list[float]
     converged: bool
 
-    def least_gap(self) -> float:
-        """Give the squared distance between the two nearest centres."""
-        n = len(self.centres)
-        gaps = sweep(sum_squares, self.centres, self.centres)[:, :n]
-        return float(gaps[~np.eye(n, dtype=bool)].min(initial=np.inf))
 
-    def is_collapsed(self) -> bool:
-        """Tell whether two centres have run together."""
-        return self.least_gap() < COLLAPSED_WITHIN**2
-
-
-class Validity(NamedTuple):
-    """The validity indices of a partition into c classes."""
-
-    c: int
-    objective: float
-    partition_coefficient: float
-    modified_partition_coefficient: float
-    partition_entropy: float
-    xie_beni: float
-    fukuyama_sugeno: float
-
-
-def iterate(points: Points, centres: Array, m: float, max_iter: int, tol: float, work: Work) -> Run:
-    """Iterate until no centre moves by more than `tol`."""
+def iterate(method: Method, points: Points, model: Model, m: float, effort: Effort) -> Run:
+    """Step until no class moves by more than the tolerance."""
+    frame = points.frame
+    rounding = 4 * float(np.finfo(frame.dtype).eps)
+    limit = max(effort.tol * frame.yardstick, min(effort.tol, rounding))
     history = []
-    for done in range(max_iter):
-        work.report("Iterating", done, max_iter)
-        moved, _, objective = points.sweep(centres, m, work)
+    for done in range(effort.max_iter):
+        points.work.report("Iterating", done, effort.max_iter)
+        moved, objective = method.step(points, model, m)
         history.append(objective)
-        centres, shift = moved, np.square(moved - centres).sum(axis=1).max()
-        if shift <= tol**2 and tol:
-            return Run(centres, history, True)
-    return Run(centres, history, False)
+        shift = _largest_move(model, moved)
+        model = moved
+        if shift <= limit and effort.tol:
+            return Run(model, m, history, converged=True)
+    return Run(model, m, history, converged=False)
 
 
-def seeds(rows: Array, weights: Array, c: int, rng: np.random.Generator) -> Array:
-    """Choose centres by greedy k-means++: of a few draws, the one that leaves the least."""
+def _largest_move(before: Model, after: Model) -> float:
+    shift = math.sqrt(np.square(after.centres - before.centres).sum(axis=1).max())
+    if before.covariances is None or after.covariances is None:
+        return shift
+    return max(shift, float(np.abs(after.covariances - before.covariances).max()))
+
+
+def best_of(method: Method, points: Points, starts: Iterable[Model], m: float) -> Model:
+    """Run each start a short way, and give the one that does best."""
+    starts = list(starts)
+    if len(starts) == 1:
+        return starts[0]
+    effort = Effort(_TRIAL_ITERATIONS, _TRIAL_TOLERANCE, n_init=1, seed=0)
+    trial = partial(iterate, method, points, m=m, effort=effort)
+    seconds = len(starts) * _TRIAL_ITERATIONS * len(points.weights) * starts[0].centres.size * 2e-11
+    runs = points.work.map(trial, starts, seconds=seconds, stage="Trying starts")
+    return starts[int(np.argmin([run.history[-1] for run in runs]))]
+
+
+def seeds(sample: Sample, c: int, effort: Effort, cap: float = math.inf) -> list[Array]:
+    """Choose the rows of each start. No squared distance counts for more than `cap`."""
+    return seeds_by(sample.gaps_from, sample.points.weights, c, effort, cap)
+
+
+def seeds_by(
+    gaps_from: Gaps, weights: Array, c: int, effort: Effort, cap: float = math.inf
+) -> list[Array]:
+    """Do the same, given the squared distances from any rows to all."""
+    generators = [np.random.default_rng([effort.seed, c, k]) for k in range(effort.n_init)]
+    return [_spread_out(gaps_from, weights, c, rng, cap) for rng in generators]
+
+
+def _spread_out(
+    gaps_from: Gaps, weights: Array, c: int, rng: np.random.Generator, cap: float
+) -> Array:
+    """Choose rows by greedy k-means++: of a few draws, the one that leaves the least."""
 
     def draw(chances: Array, n: int) -> Array:
         ladder = (chances if chances.any() else weights).cumsum()
-        return ladder.searchsorted(rng.random(n) * ladder[-1], side="right").clip(max=len(rows) - 1)
+        places = ladder.searchsorted(rng.random(n) * ladder[-1], side="right")
+        return np.minimum(places, len(weights) - 1)
 
-    nearest = np.full(len(rows), np.inf)
+    nearest = np.full(len(weights), cap)
     chosen: list[int] = []
     for _ in range(c):
         drawn = draw(weights * nearest, 2 + int(2 * math.log(c))) if chosen else draw(weights, 1)
-        gaps = np.minimum(sweep(sum_squares, rows[drawn], rows)[:, : len(rows)], nearest)
-        best = (gaps * weights).sum(axis=1).argmin()
+        gaps = np.minimum(gaps_from(drawn), nearest)
+        best = np.einsum("ij,j->i", gaps, weights).argmin()
         nearest = gaps[best]
         chosen.append(drawn[best])
-    return rows[chosen]
+    return np.array(chosen)
 
 
-def best_start(
-    points: Points,
-    rows: Array,
-    weights: Array,
-    c: int,
-    m: float,
-    n_init: int,
-    seed: int,
-    work: Work,
-) -> Array:
-    """Run each of several seeded starts a short way, and give the best start."""
-
-    def trial(number: int) -> tuple[float, Array]:
-        start = seeds(rows, weights, c, np.random.default_rng([seed, c, number]))
-        run = iterate(points, start, m, _TRIAL_ITERATIONS, _TRIAL_TOLERANCE, work)
-        return run.history[-1], start
-
-    seconds = n_init * _TRIAL_ITERATIONS * rows.size * c * 2e-11
-    runs = work.map(trial, range(n_init), seconds=seconds, stage="Trying starts")
-    return min(runs, key=lambda run: run[0])[1]
-
-
-def judge(points: Points, weights: Array, run: Run, m: float, work: Work) -> tuple[Array, Validity]:
-    """Give the memberships at the run's centres, and their validity in the data's units."""
-    memberships, (_, masses, objective) = points.memberships(run.centres, m, work)
-
-    def sums(some: slice) -> tuple[float, float]:
-        u, w = memberships[some], weights[some]
-        logs = np.log(np.maximum(u, np.finfo(u.dtype).tiny))
-        return np.einsum("ij,ij->i", u, u) @ w, np.einsum("ij,ij->i", u, logs) @ w
-
-    c, area = len(run.centres), points.frame.spread**2
-    by_block = work.map(sums, slices(len(weights), 2**16 // c + 1), seconds=memberships.size * 3e-9)
-    coefficient, negentropy = (np.sum(list(by_block), axis=0) / points.weight).tolist()
-    gap = run.least_gap()
-    return memberships, Validity(
-        c,
-        objective * area,
-        coefficient,
-        1 - c / (c - 1) * (1 - coefficient) if c > 1 else math.nan,
-        abs(negentropy),
-        objective / (points.weight * gap) if 0 < gap < math.inf else math.inf,
-        float(objective - masses @ np.square(run.centres).sum(axis=1)) * area,
-    )
+def gaps_between(centres: Array) -> Array:
+    """Give the squared distances between centres."""
+    return sweep(sum_squares, centres, centres)[:, : len(centres)]

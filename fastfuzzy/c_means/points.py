@@ -1,46 +1,59 @@
-"""The data as the kernel wants it, in blocks, and one pass over them."""
+"""The data as the kernels want it, in blocks, and one pass over them."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from fastfuzzy_kernels.cmeans import CHUNK, iterator, raised, unchanged
+from fastfuzzy_kernels import cmeans as steps
+from fastfuzzy_kernels.classes import LANES, squared_distances
+from fastfuzzy_kernels.cmeans import CHUNK
 
 from ..core.arrays import Array, aligned, frozen, padded, slices
-from ..core.errors import InputError
-from ..core.scaling import Scaling
 from ..core.work import Work, make_blocks, row_blocks
+from .frame import Frame, block_height
 
-_LEAST_CELLS, _MOST_CELLS, _USUAL_BLOCKS = 2**19, 2**23, 64
+T = TypeVar("T")
+
 _KEPT_BYTES = 2**31
+_NO_SHAPES = np.empty((0, 0, 0))
+_NO_RIVALS = np.empty(0)
 
 
-class Frame(NamedTuple):
-    """Coordinates of mean 0 and total variance 1, so that size and place never matter."""
-
-    scaling: Scaling
-    origin: Array
-    spread: float
-    dtype: np.dtype
-
-    def enter(self, rows: Array) -> Array:
-        """Give rows in the frame's coordinates, as float64."""
-        return (rows - self.origin) / (self.scaling.unit * self.spread)
-
-    def leave(self, points: Array) -> Array:
-        """Give points in the data's own units."""
-        unit = np.where(np.isinf(self.scaling.unit), 0, self.scaling.unit)
-        return points * unit * self.spread + self.origin
-
-
-class Sweep(NamedTuple):
-    """What one pass gives, in the frame's coordinates."""
+class Model(NamedTuple):
+    """Some classes, in the frame's coordinates: all that the memberships of a row depend on."""
 
     centres: Array
-    masses: Array  # Σ w·u^m for each centre
+    shapes: Array = _NO_SHAPES  # As the kernel's `mahalanobis` takes them
+    rivals: Array = _NO_RIVALS  # δ² for noise; η for each possibilistic class
+    covariances: Array | None = None
+    is_flat: Array | None = None  # Whether a covariance had to be bounded
+    medoids: Array | None = None
+
+    def take(self, order: Array) -> "Model":
+        """Put the classes in another order."""
+        fields: list[Any] = [
+            field[order] if field is not None and len(field) == len(order) else field
+            for field in self
+        ]
+        return Model(*fields)
+
+
+class Recipe(NamedTuple):
+    """The kernel's steps, by name, which is how they travel to a Dask worker."""
+
+    measure: str = "euclidean"
+    gather: str = "means"
+
+
+class Swept(NamedTuple):
+    """What a pass over one block gives."""
+
+    sums: Array
     objective: float
+    memberships: Array
 
 
 @dataclass(frozen=True)
@@ -49,74 +62,71 @@ class Points:
 
     blocks: list[Any]
     rows: list[slice]
+    weights: Array
     frame: Frame
-    weight: float
+    work: Work
 
     @classmethod
     def of(cls, values: Any, weights: Array, frame: Frame, work: Work) -> "Points":
         """Lay out the rows of an array, on Dask's workers if it is Dask's."""
         height = block_height(values.shape)
-        rows, size = slices(values.shape[0], height), values.size * frame.dtype.itemsize
+        rows = slices(values.shape[0], height)
+        size = values.size * frame.dtype.itemsize
         inputs = [row_blocks(values, height), [weights[some] for some in rows]]
         blocks = make_blocks(partial(_lay_out, frame), inputs, work, size, _KEPT_BYTES, "Preparing")
-        return cls(blocks, rows, frame, float(weights.sum()))
+        return cls(blocks, rows, weights, frame, work)
 
-    def _seconds(self, centres: Array) -> float:
-        return self.rows[-1].stop * len(centres) * (centres.shape[1] + 16) * 2e-10
+    def map(self, task: Callable[..., T], n_classes: int, *beside: Array) -> Iterator[T]:
+        """Run a task on each block's chunks, with its part of arrays that have an entry a row."""
+        parts = [[array[some] for some in self.rows] for array in beside]
+        return self._map(task, n_classes, *parts)
 
-    def sweep(self, centres: Array, m: float, work: Work) -> Sweep:
-        """Give the objective at `centres`, and the centres that their memberships lead to."""
-        task = partial(_sweep, frozen(centres, self.frame.dtype), m)
-        results = list(work.map(task, self.blocks, seconds=self._seconds(centres)))
-        return _gathered(results, centres)
+    def _map(self, task: Callable[..., T], n_classes: int, *more: Sequence[Any]) -> Iterator[T]:
+        seconds = len(self.weights) * n_classes * (len(self.frame.origin) + 16) * 2e-10
+        return self.work.map(task, self.blocks, *more, seconds=seconds)
 
-    def memberships(self, centres: Array, m: float, work: Work) -> tuple[Array, Sweep]:
-        """Give every row's memberships too."""
-        task = partial(_sweep, frozen(centres, self.frame.dtype), m)
+    def sweep(self, recipe: Recipe, model: Model, m: float) -> tuple[list[Array], float]:
+        """Give what each block gathers, and the objective."""
+        swept = list(self._map(partial(_sweep, recipe, model, m), len(model.centres)))
+        return [block.sums for block in swept], sum(block.objective for block in swept)
+
+    def memberships(self, recipe: Recipe, model: Model, m: float) -> tuple[Array, float]:
+        """Give every row's memberships, and the objective."""
         heights = [some.stop - some.start for some in self.rows]
-        out, results = np.empty((self.rows[-1].stop, len(centres)), self.frame.dtype), []
-        by_block = work.map(task, self.blocks, heights, seconds=self._seconds(centres))
-        for some, (sums, objective, memberships) in zip(self.rows, by_block, strict=True):
-            out[some] = memberships
-            results.append((sums, objective, out[:0]))
-        return out, _gathered(results, centres)
+        out = np.empty((len(self.weights), len(model.centres)), self.frame.dtype)
+        objective = 0.0
+        swept = self._map(partial(_sweep, recipe, model, m), len(model.centres), heights)
+        for some, block in zip(self.rows, swept, strict=True):
+            out[some] = block.memberships
+            objective += block.objective
+        return out, objective
+
+    @cached_property
+    def sorted_columns(self) -> tuple[Array, Array]:
+        """Each variable's values, and their order."""
+        blocks = self.map(variables_of, 1, self.weights)
+        columns = np.concatenate(list(blocks), axis=1)
+        orders = self.work.map(np.argsort, list(columns), seconds=columns.size * 2e-8)
+        return columns, frozen(list(orders))
 
 
-def block_height(shape: tuple[int, int]) -> int:
-    """Cut the rows into a power of two of equal blocks, which threads share evenly."""
-    n_rows, n_cells, n_blocks = shape[0], shape[0] * (shape[1] + 2), 1
-    while n_cells > n_blocks * (_LEAST_CELLS if n_blocks < _USUAL_BLOCKS else _MOST_CELLS):
-        n_blocks *= 2
-    return padded(-(-n_rows // n_blocks), CHUNK)
+def variables_of(chunks: Array, weights: Array) -> Array:
+    """Give a block's variables, a row each."""
+    return chunks[:, :-2].swapaxes(0, 1).reshape(chunks.shape[1] - 2, -1)[:, : len(weights)]
 
 
-def find_frame(values: Any, weights: Array, scaling: Scaling, dtype: Any, work: Work) -> Frame:
-    """Find the weighted mean and spread, from sums about the first row."""
-    height = block_height(values.shape)
-    first = np.asarray(values[0], float)
-    blocks = row_blocks(values, height), [weights[some] for some in slices(len(weights), height)]
-    moments = work.map(partial(_moments, first), *blocks, seconds=values.size * 2e-9)
-    sums, squares = np.sum(list(moments), axis=0) / weights.sum()
-    if not np.isfinite(squares).all():
-        raise InputError("The data holds NaN, or values too large to square. Mend those cells.")
-    if sums.any() and squares.max() < np.finfo(float).tiny:
-        raise InputError("The values are too small to square. Give them in a smaller unit.")
-    variance = (np.maximum(squares - sums**2, 0) / scaling.unit**2).sum()
-    return Frame(scaling, first + sums, float(np.sqrt(variance)) or 1.0, np.dtype(dtype))
-
-
-def _moments(origin: Array, rows: Array, weights: Array) -> Array:
-    # NumPy is quickest along the longer axis.
-    offsets = np.subtract(rows.T, origin[:, None], order="C" if len(origin) < 16 else "F")
-    with np.errstate(over="ignore", invalid="ignore"):
-        sums = np.einsum("ij,j->i", offsets, weights)
-        return np.array([sums, np.einsum("ij,j->i", np.square(offsets, out=offsets), weights)])
+def distances_to(chunks: Array, centres: Array) -> Array:
+    """Give a row of squared distances for each centre. Rows are padded to whole chunks."""
+    out = aligned((padded(len(centres), 4), len(chunks) * CHUNK), chunks.dtype, zeroed=False)
+    squared_distances(frozen(chunks), frozen(centres, chunks.dtype), out)
+    return out[: len(centres)]
 
 
 def _lay_out(frame: Frame, rows: Array, weights: Array) -> Array:
     n_rows, depth = rows.shape
     chunks = aligned((-(-n_rows // CHUNK), depth + 2, CHUNK), frame.dtype, zeroed=False)
-    origin, unit = frame.origin[:, None], (frame.scaling.unit * frame.spread)[:, None]
+    origin = frame.origin[:, None]
+    unit = (frame.unit * frame.spread)[:, None]
     for some in slices(n_rows, CHUNK * (2**15 // (CHUNK * depth) + 1)):  # In cache-sized pieces
         offsets = np.zeros((depth + 1, padded(some.stop - some.start, CHUNK)))
         filled = offsets[:, : some.stop - some.start]
@@ -125,22 +135,39 @@ def _lay_out(frame: Frame, rows: Array, weights: Array) -> Array:
         filled[depth] = weights[some]
         pieces = offsets.reshape(depth + 1, -1, CHUNK).swapaxes(0, 1)
         target = chunks[some.start // CHUNK :][: len(pieces)]
-        target[:, :depth], target[:, depth], target[:, -1] = pieces[:, :depth], 1, pieces[:, depth]
+        target[:, :depth] = pieces[:, :depth]
+        target[:, depth] = 1
+        target[:, -1] = pieces[:, depth]
     return chunks
 
 
-def _sweep(centres: Array, m: float, chunks: Array, n_rows: int = 0) -> tuple[Array, float, Array]:
-    height, depth = padded(len(centres), 4), centres.shape[1]
-    space = aligned((2, height, CHUNK), chunks.dtype)
-    sums = np.zeros((height, padded(depth + 1, 2)))
-    memberships = np.empty((n_rows, len(centres)), chunks.dtype)
-    iterate = iterator(unchanged if m == 2 else raised)
-    objective = iterate(frozen(chunks), frozen(centres), m, space, sums, memberships)
-    return sums[: len(centres), : depth + 1], objective, memberships
+def _sweep(recipe: Recipe, model: Model, m: float, chunks: Array, n_rows: int = 0) -> Swept:
+    dtype = chunks.dtype
+    n_classes, depth = model.centres.shape
+    height = padded(n_classes, 4)
+    side = padded(depth + 1, 4)
+    space = aligned((2 * height + 2 * side * (recipe.gather == "scatters"), CHUNK), dtype)
+    if recipe.gather == "each_pull":
+        sums = aligned((len(chunks), CHUNK, padded(n_classes, LANES)), float)
+    elif recipe.gather == "scatters":
+        sums = np.zeros((n_classes, side, padded(depth + 1, 2)))
+    else:
+        sums = np.zeros((1, height, padded(depth + 1, 2)))
+    memberships = np.empty((n_rows, n_classes), dtype)
 
-
-def _gathered(results: list[tuple[Array, float, Array]], centres: Array) -> Sweep:
-    sums: Any = sum(result[0] for result in results)
-    masses = sums[:, -1:]
-    moved = np.divide(sums[:, :-1], masses, out=centres.astype(float), where=masses > 0)
-    return Sweep(moved, masses[:, 0], sum(result[1] for result in results))
+    to_power = steps.unchanged if m == 2 else steps.raised
+    iterate = steps.iterator(
+        getattr(steps, recipe.measure), to_power, getattr(steps, recipe.gather)
+    )
+    objective = iterate(
+        frozen(chunks),
+        frozen(model.centres, dtype),
+        frozen(model.shapes),
+        frozen(model.rivals, dtype),
+        m,
+        space[: 2 * height].reshape(2, height, CHUNK),
+        space[2 * height :],
+        sums,
+        memberships,
+    )
+    return Swept(sums, objective, memberships)

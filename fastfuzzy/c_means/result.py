@@ -1,22 +1,20 @@
 """The result of fuzzy c-means."""
 
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.errors import InputError
+from ..core.errors import InputError, option, within
 from ..core.figures import Figure
 from ..core.report import Report
-from ..core.table import Table
-from ..core.work import Work
-from ..inputs.alignment import columns_like
-from ..inputs.api import as_measurements
+from ..core.table import Name, Table
 from ..writing.result import Result
-from .fitting import Run, Validity
-from .points import Frame, Points
+from .choosing import Scan
+from .classifier import Classifier
+from .validity import Validity
 
 
 class Parameters(NamedTuple):
@@ -29,67 +27,140 @@ class Parameters(NamedTuple):
     max_iter: int
     tol: float
     seed: int
+    method: str
+    metric: str
+    delta: float | None
+    min_membership: float | None
 
 
+class Shown(NamedTuple):
+    """The rows that figures draw."""
+
+    rows: Array
+    values: Array
+
+
+class Prediction(NamedTuple):
+    """The classes of some new rows."""
+
+    samples: Sequence[Name]
+    labels: Array
+    memberships: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class CMeans(Result):
     """Fuzzy classes.
 
     Attributes:
-        centers: c by d, in the data's own units.
-        memberships: n by c; each row sums to 1.
-        objective: J at these centres, on the scaled data.
+        memberships: n by c. Each row sums to 1; but under "noise" what it lacks belongs to noise,
+            and under "possibilistic" each class stands alone.
+        labels: Each row's class of largest membership, from 0; or -1, for noise.
         history: J at each iteration, ending with `objective`.
-        c: The number of classes.
-        m: The fuzzifier that was used.
-        n_iter: The iterations that the chosen start took.
         converged: Whether the centres stopped moving.
-        collapsed: Whether two centres have run together.
         validity: The validity indices.
-        candidates: The indices for each c that was tried, if c was not given.
+        chance_p: If c was chosen or m lowered, how often one cloud splits as well: above 0.05, the
+            classes cannot be told from one.
+        outliers: The rows that have a class to themselves, alone or in twos, far from the rest.
     """
 
-    def __init__(
-        self,
-        table: Table,
-        frame: Frame,
-        run: Run,
-        memberships: Array,
-        validity: Validity,
-        candidates: list[Validity],
-        parameters: Parameters,
-    ) -> None:
-        self.n_samples, self.n_variables = table.shape
-        self.centers = frame.leave(run.centres).astype(frame.dtype)
-        self.memberships, self.objective = memberships, validity.objective
-        self.history = np.append(np.array(run.history) * frame.spread**2, self.objective)
-        self.c, self.m, self.parameters = parameters.c, parameters.m, parameters
-        self.n_iter = len(run.history)
-        self.converged = run.converged
-        self.collapsed = run.is_collapsed()
-        self.validity, self.candidates = validity, candidates
-        self._table, self._frame, self._centres = replace(table, values=None), frame, run.centres
-        self._drawn = slice(None, None, self.n_samples // 5000 + 1)
-        self._drawn_rows = np.array(table.values[self._drawn])
+    table: Table
+    parameters: Parameters
+    classifier: Classifier
+    memberships: Array
+    labels: Array
+    history: Array
+    converged: bool
+    validity: Validity
+    scan: Scan | None
+    chance_p: float | None
+    outliers: Array
+    shown: Shown | None
+    predicted: Prediction | None = None
 
-    @cached_property
-    def labels(self) -> Array:
-        """Each row's class of largest membership, from 0."""
-        return self.memberships.argmax(axis=1)
+    @property
+    def n_samples(self) -> int:
+        """The number of rows."""
+        return len(self.table.rows)
+
+    @property
+    def n_variables(self) -> int:
+        """The number of columns."""
+        return len(self.table.columns)
+
+    @property
+    def c(self) -> int:
+        """The number of classes."""
+        return self.parameters.c
+
+    @property
+    def m(self) -> float:
+        """The fuzzifier that was used."""
+        return self.parameters.m
+
+    @property
+    def centers(self) -> Array:
+        """The centres, c by d, in the data's own units; under the scale "row", standardised."""
+        frame = self.classifier.frame
+        return frame.leave(self.classifier.model.centres).astype(frame.dtype)
+
+    @property
+    def covariances(self) -> Array | None:
+        """Each class's fuzzy covariance, in the data's units, if the method has them."""
+        frame = self.classifier.frame
+        covariances = self.classifier.model.covariances
+        return None if covariances is None else covariances * frame.steps * frame.steps[:, None]
+
+    @property
+    def medoids(self) -> Array | None:
+        """The row that is each centre, from 0, if the method is "medoids"."""
+        return self.classifier.model.medoids
+
+    @property
+    def objective(self) -> float:
+        """J at these centres, on the scaled data."""
+        return self.validity.objective
+
+    @property
+    def n_iter(self) -> int:
+        """The iterations that the chosen start took."""
+        return len(self.history) - 1
+
+    @property
+    def collapsed(self) -> bool:
+        """Whether two centres have run together."""
+        return self.validity.collapsed
+
+    @property
+    def candidates(self) -> list[Validity]:
+        """The indices for each c that was tried, if there were several."""
+        return [] if self.scan is None else self.scan.candidates
+
+    def cores(self, min_membership: float | None = None) -> list[Array]:
+        """Give each class's rows of at least some membership, from the most typical."""
+        least = self.parameters.min_membership if min_membership is None else min_membership
+        if least is None:
+            raise InputError(f"A core needs a {option(min_membership=...)}, such as 0.7.")
+        least = within("min_membership", least, 0, 1)
+        cores = []
+        for k, column in enumerate(self.memberships.T):
+            rows = np.flatnonzero((self.labels == k) & (column >= least))
+            cores.append(rows[np.argsort(-column[rows], kind="stable")])
+        return cores
 
     def predict(self, data: Any, *, n_jobs: int | None = None) -> Array:
         """Give the memberships of new rows. Named columns may come in any order."""
-        if np.ndim(data) == 1 and self.n_variables > 1:
-            data = [data]
-        values = columns_like(as_measurements(data), self._table.columns, "The new rows' columns")
-        if values.shape[1] != self.n_variables:
-            raise InputError(
-                f"The new rows need {self.n_variables} columns, not {values.shape[1]}."
-            )
-        with Work(n_jobs) as work:
-            points = Points.of(values, np.broadcast_to(1.0, values.shape[0]), self._frame, work)
-            return points.memberships(self._centres, self.m, work)[0]
+        return self.classifier.memberships(self.classifier.prepared(data), n_jobs)
+
+    def with_predictions(self, data: Any, *, n_jobs: int | None = None) -> "CMeans":
+        """Give this result with the classes of new rows as `predicted`, and as its main table."""
+        table = self.classifier.prepared(data)
+        memberships = self.classifier.memberships(table, n_jobs)
+        labels = self.classifier.partition(memberships).labels
+        return replace(self, predicted=Prediction(table.rows, labels, memberships))
 
     def to_dict(self) -> dict[str, Any]:
+        has_cores = self.parameters.min_membership is not None
         return {
             "n_samples": self.n_samples,
             "n_variables": self.n_variables,
@@ -98,22 +169,28 @@ class CMeans(Result):
             "n_iter": self.n_iter,
             "converged": self.converged,
             "collapsed": self.collapsed,
+            "chance_p": self.chance_p,
             "validity": self.validity._asdict(),
             "candidates": [candidate._asdict() for candidate in self.candidates],
-            "variables": self._table.columns,
+            "variables": self.table.columns,
             "centers": self.centers,
+            "covariances": self.covariances,
+            "medoids": self.medoids,
             "history": self.history,
-            "samples": self._table.rows,
+            "samples": self.table.rows,
             "labels": self.labels,
             "memberships": self.memberships,
+            "outliers": self.outliers,
+            "cores": self.cores() if has_cores else None,
+            "predicted": self.predicted and self.predicted._asdict(),
         }
 
     def report(self) -> Report:
-        from .summary import summarise
+        from ..reports.c_means.summary import summarise
 
         return summarise(self)
 
     def figures(self) -> dict[str, Figure]:
-        from .summary import figures
+        from ..reports.c_means.figures import figures
 
         return figures(self)

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from ..core.report import LANGUAGES
-from ..core.scales import SCALES
 from ..reading.options import LAYOUTS
 
 
@@ -114,10 +113,3 @@ present_from = click.option(
     "--present-from", type=float, metavar="G", help="The lowest grade that counts as present."
 )
 seed = click.option("--seed", default=0, show_default=True, help="For every random choice.")
-scale = click.option(
-    "--scale",
-    type=click.Choice(list(SCALES)),
-    default="range",
-    show_default=True,
-    help="How to put the columns on one scale; row standardises each row instead.",
-)

@@ -209,11 +209,11 @@ def figures(result: "Clustering") -> dict[str, Figure]:
     caption = sentences(
         Text("Classes merge as λ falls.", "各类随 λ 下降逐步合并。"),
         _cut(result) if cut is None else Text("The dashed line is the cut.", "虚线为截集水平。"),
-        pooled if len(leaves) < result.n_samples else None,
     )
     drawn: dict[str, Figure] = {
         "dendrogram": Dendrogram(
-            title, caption, leaves, joins[gaps], cut, np.append(0, is_cut.cumsum())
+            title, caption, leaves, joins[gaps], cut, np.append(0, is_cut.cumsum()),
+            omitted=pooled if len(leaves) < result.n_samples else None,
         )
     }
 
@@ -228,7 +228,7 @@ def figures(result: "Clustering") -> dict[str, Figure]:
         is_part = any(row.f and row.n_classes > most for row in result.levels)
         drawn["f"] = Curves(
             Text("F by level", "各水平的 F 值"),
-            sentences(marked, part if is_part else None),
+            marked,
             _CLASSES,
             [
                 Panel(
@@ -238,6 +238,7 @@ def figures(result: "Clustering") -> dict[str, Figure]:
                 )
             ],
             result.n_classes,
+            omitted=part if is_part else None,
         )
     if result._method != "centroid" and 1 < result.n_samples <= _MOST_TREE_NODES:
         drawn["tree"] = Network(

@@ -1,7 +1,7 @@
 """What a figure shows, as data. Results describe their figures; only the writers draw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .arrays import Array
 from .report import Text, Words
@@ -9,10 +9,11 @@ from .report import Text, Words
 
 @dataclass(frozen=True)
 class Figure:
-    """What all figures have. The caption is drawn too, and must say if anything is left out."""
+    """What all figures have."""
 
     title: Text
     caption: Text
+    omitted: Text | None = field(default=None, kw_only=True)  # Drawn on it: what it leaves out
 
 
 @dataclass(frozen=True)
@@ -96,14 +97,28 @@ class Scatter(Figure):
     """Points coloured by class and faded by strength, around their centres."""
 
     points: Array
-    classes: Array
+    classes: Array  # -1 for a point of none
     strengths: Array
     centres: Array
     axes: tuple[Words, Words]
 
 
+@dataclass(frozen=True)
+class Profiles(Figure):
+    """A panel for each class, with a line for each of its rows, coloured by strength."""
+
+    columns: Sequence[str]
+    values: Array
+    classes: Array
+    strengths: Array
+    centres: Array
+    names: Sequence[Words]
+    y_label: Words
+    scale: Words
+
+
 def only_first(n_shown: int, n_all: int, things: Text) -> Text | None:
-    """Say, for a caption, that a figure shows only the leading few; if it does."""
+    """Say that a figure shows only the leading few; if it does."""
     if n_shown >= n_all:
         return None
     return Text(

@@ -57,7 +57,7 @@ def named_degrees(data: Any, name: str = "The relation") -> Degrees:
         names = (frame_rows(data),)
     elif is_frame(data) or isinstance(data, Table):
         table = as_measurements(data, "keep", "relation")
-        data, names = _mirrored(table.values), (table.rows, _column_names(table))
+        data, names = mirrored(table.values), (table.rows, _column_names(table))
     try:
         values = np.asarray(data)
         if values.dtype.kind in "cmM":
@@ -88,8 +88,8 @@ def _column_names(table: Table) -> Sequence[Name]:
     return range(rows.start, rows.start + n) if isinstance(rows, range) else table.columns
 
 
-def _mirrored(values: Array) -> Array:
-    """Complete a symmetric relation of which a table gives one triangle, as textbooks do."""
+def mirrored(values: Array) -> Array:
+    """Complete a symmetric matrix of which a table gives one triangle, as textbooks do."""
     if len(values) != values.shape[1] or not np.isnan(values[[0, -1], [-1, 0]]).any():
         return values
     blank, above = np.isnan(values), ~np.tri(len(values), dtype=bool)

@@ -77,10 +77,9 @@ class NamedRelation(Result):
             f"Only one row and one column in {step} are shown.",
             f"每 {step} 行、每 {step} 列仅显示其一。",
         )
-        if step > 1:
-            caption = sentences(Text(f"{self.formula}.", f"{self.formula}。"), thinned)
         values = np.asarray(self.matrix[::step, ::step], float)
-        return {"heatmap": HeatMap(self.title, caption, values, rows, columns, scale)}
+        omitted = thinned if step > 1 else None
+        return {"heatmap": HeatMap(self.title, caption, values, rows, columns, scale, omitted=omitted)}
 
 
 class Properties(Result):

@@ -175,6 +175,7 @@ def _check_codes(draft: Draft, scales: dict[int, Contents]) -> set[int]:
     options = draft.options
     values = {k: own.values or frozenset() for k, own in scales.items() if not own.are_marks}
     strays = _strays(values) if options.na is None and options.binarize is None else {}
+    strays = {k: own for k, own in strays.items() if not _is_signed(draft, k, scales[k])}
     values = {k: own - strays.get(k, frozenset()) for k, own in values.items()}
     ones_and_twos = {k for k, own in values.items() if own == frozenset({1, 2})}
     longer = [own for own in values.values() if min(own, default=0) >= 1 and max(own) > 2]
@@ -199,6 +200,13 @@ def _check_codes(draft: Draft, scales: dict[int, Contents]) -> set[int]:
             {"If it means unknown": na, "If it is a grade": {"na": NONE}},
         )
     return ones_and_twos
+
+
+def _is_signed(draft: Draft, place: int, contents: Contents) -> bool:
+    """Tell worse, same and better from 0/1 with gaps: -1 is no rarity there."""
+    if contents.values != {-1, 0, 1}:
+        return False
+    return bool((numbers_of(draft.cells(place), contents.coding) == -1).mean() > 0.25)
 
 
 def _strays(values: dict[int, frozenset[float]]) -> dict[int, frozenset[float]]:

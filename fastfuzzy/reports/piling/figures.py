@@ -57,9 +57,10 @@ def _network(result: "Piling", piles: Groups, work: Work) -> Network:
         title = Text("Exploratory piles, possibly chance", "探索性组合网络图（可能出于偶然）")
     return Network(
         title,
-        _network_caption(result, None if is_whole else len(shown)),
+        _network_caption(result),
         names=[str(study.table.columns[node]) for node in nodes.tolist()],
         edges=ends.reshape(-1, 2),
+        omitted=_omitted_piles(result, None if is_whole else len(shown)),
         weights=total_correlations(study.columns, Groups.of_rows(pairs), work, study.shown_cuts),
         groups=[shape for shape in shapes if len(shape) > 2],
         doubtful=is_dropped,
@@ -87,7 +88,7 @@ def _edges(result: "Piling", shown: Groups, is_whole: bool) -> tuple[Array, Arra
     return np.array(sorted(pairs)), np.zeros(len(pairs), bool)
 
 
-def _network_caption(result: "Piling", n_shown: int | None) -> Text:
+def _network_caption(result: "Piling") -> Text:
     lines = Text(
         "Lines are links, thicker for more mutual information.", "线为连接，越粗表示互信息越大。"
     )
@@ -99,22 +100,25 @@ def _network_caption(result: "Piling", n_shown: int | None) -> Text:
             "No pile passed the test: dashed links may be chance.",
             "没有组合通过检验：虚线连接可能出于偶然。",
         )
-        n_found = len(result.workings.exploratory.groups) if result.workings.exploratory else 0
-        leading = only_first(_MOST_EXPLORATORY, n_found, Text("piles", "组合"))
-        shapes = sentences(shapes, dashed, leading if n_shown is None else None)
+        shapes = sentences(shapes, dashed)
     elif not result.parameters.patent:
         shapes = Text(
             "Each shaded shape is a main pile of three or more, within which the best relatives "
             "are joined too.",
             "每个色块是一个不少于三个成员的主要组合，其内部最强的亲友也以线相连。",
         )
+    return sentences(lines, shapes)
+
+
+def _omitted_piles(result: "Piling", n_shown: int | None) -> Text | None:
     if n_shown is None:
-        return sentences(lines, shapes)
-    part = Text(
+        exploratory = None if result.piles else result.workings.exploratory
+        n_found = len(exploratory.groups) if exploratory else 0
+        return only_first(_MOST_EXPLORATORY, n_found, Text("piles", "组合"))
+    return Text(
         f"Only {counted(n_shown, 'pile')} drawn, with up to {_MOST_OF_A_PILE} members each.",
         f"图中为前 {n_shown} 个组合，每个至多 {_MOST_OF_A_PILE} 个成员。",
     )
-    return sentences(lines, shapes, part)
 
 
 def _heat_map(result: "Piling", piles: Groups, work: Work) -> HeatMap:

@@ -15,6 +15,7 @@ from . import charts
 from .caption import add_caption
 from .fonts import CHINESE, NO_FONT, chinese_font
 from .network import draw_network
+from .profiles import draw_profiles
 
 _STYLE = {
     "font.size": 9,
@@ -35,6 +36,7 @@ _DRAWERS: dict[type, Callable[[Any, Canvas, str], None]] = {
     figures.Dendrogram: charts.draw_dendrogram,
     figures.Bars: charts.draw_bars,
     figures.Scatter: charts.draw_scatter,
+    figures.Profiles: draw_profiles,
 }
 _MOST_PIXELS = 6000
 
@@ -66,7 +68,8 @@ def _styled(figure: figures.Figure, lang: str) -> Iterator[None]:
 def _draw(figure: figures.Figure, lang: str, new_canvas: Callable[..., Canvas]) -> Canvas:
     canvas = new_canvas(layout="constrained")
     _DRAWERS[type(figure)](figure, canvas, lang)
-    add_caption(canvas, figure.caption.say(lang))
+    if figure.omitted and figure.omitted.en:
+        add_caption(canvas, figure.omitted.say(lang))
     return canvas
 
 

@@ -180,6 +180,8 @@ def draw_scatter(figure: Scatter, canvas: Canvas, lang: str) -> None:
     shades = to_rgba_array([each.colour for each in looks])[figure.classes]
     shades[:, 3] = 0.12 + 0.88 * np.clip(figure.strengths, 0, 1) ** 2
     markers = np.array([each.marker for each in looks])[figure.classes]
+    markers[figure.classes < 0] = "X"
+    shades[figure.classes < 0] = to_rgba_array(GREY)
     for marker in np.unique(markers).tolist():
         chosen = markers == marker
         x, y = figure.points[chosen].T

@@ -1,0 +1,106 @@
+"""C-medoids: each centre is the row with the least weighted sum of squared distances."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from fastfuzzy_kernels.cmeans import CHUNK
+
+from ..core.arrays import Array
+from ..core.errors import InputError
+from .fitting import Method, best_of, seeds, seeds_by
+from .frame import Frame
+from .means import Plain, plain_fit
+from .points import Model, Points, Recipe, distances_to
+from .sampling import Sample
+from .settings import Effort
+
+
+class Medoids(Plain):
+    """That row is the nearest to the weighted mean, so no pair of rows is ever compared."""
+
+    def start(self, sample: Sample, c: int, m: float, effort: Effort) -> Model:
+        drawn = [Model(sample.rows[chosen]) for chosen in seeds(sample, c, effort)]
+        plain = self._snapped(sample.points, plain_fit(sample, c, m, effort).model.centres)
+        return best_of(self, sample.points, [plain, *drawn], m)
+
+    def step(self, points: Points, model: Model, m: float) -> tuple[Model, float]:
+        means, objective = super().step(points, model, m)
+        return self._snapped(points, means.centres), objective
+
+    def _snapped(self, points: Points, centres: Array) -> Model:
+        found = points.map(partial(_nearest, centres), len(centres), points.weights)
+        gaps, places, rows = map(np.array, zip(*found, strict=True))
+        blocks = gaps.argmin(axis=0)
+        classes = np.arange(len(centres))
+        starts = np.array([some.start for some in points.rows])
+        medoids = starts[blocks] + places[blocks, classes]
+        return Model(rows[blocks, classes].astype(float), medoids=medoids)
+
+
+def _nearest(centres: Array, chunks: Array, weights: Array) -> tuple[Array, Array, Array]:
+    """Give, for each centre, the squared distance, place and coordinates of its nearest row."""
+    gaps = distances_to(chunks, centres)
+    gaps[:, len(weights) :] = np.inf
+    if not weights.all():
+        gaps[:, np.flatnonzero(weights == 0)] = np.inf
+    places = gaps.argmin(axis=1)
+    return (
+        gaps[np.arange(len(centres)), places],
+        places,
+        chunks[places // CHUNK, :-2, places % CHUNK],
+    )
+
+
+@dataclass
+class MatrixMedoids(Method):
+    """Medoids from a matrix. A row's variables are its distances to all the fitted rows."""
+
+    recipe = Recipe("as_given")
+    squares: Array = field(repr=False)
+
+    @classmethod
+    def of(cls, distances: Array) -> "MatrixMedoids":
+        """Check that a matrix holds distances."""
+        n_rows, n_columns = distances.shape
+        if n_rows != n_columns:
+            raise InputError(f"A matrix of distances must be square, not {n_rows} × {n_columns}.")
+        rounding = 1e-6 * np.abs(distances).max()
+        if distances.min() < -rounding or distances.diagonal().max() > rounding:
+            raise InputError(
+                "Distances are never negative, and are 0 on the diagonal. If these are "
+                "similarities, give 1 minus each."
+            )
+        row, column = np.unravel_index(np.abs(distances - distances.T).argmax(), distances.shape)
+        if abs(distances[row, column] - distances[column, row]) > 1e3 * rounding:
+            raise InputError(
+                f"A matrix of distances must be symmetric, but has both {distances[row, column]:g} "
+                f"and {distances[column, row]:g} for its samples {row + 1} and {column + 1}."
+            )
+        return cls(np.square(distances, dtype=float))
+
+    def start(self, sample: Sample, c: int, m: float, effort: Effort) -> Model:
+        drawn = seeds_by(self.squares.__getitem__, sample.points.weights, c, effort)
+        return best_of(self, sample.points, map(self._at, drawn), m)
+
+    def begin(self, points: Points, centres: Array, m: float) -> Model:
+        return self._at(centres.argmin(axis=1))
+
+    def step(self, points: Points, model: Model, m: float) -> tuple[Model, float]:
+        memberships, objective = self.memberships(points, model, m)
+        costs = (memberships.T**m * points.weights) @ self.squares
+        return self._at(np.where(points.weights > 0, costs, np.inf).argmin(axis=1)), objective
+
+    def memberships(self, points: Points, model: Model, m: float) -> tuple[Array, float]:
+        assert model.medoids is not None
+        n_classes = len(model.medoids)
+        frame = Frame.plain(n_classes)
+        columns = Points.of(self.squares[:, model.medoids], points.weights, frame, points.work)
+        return columns.memberships(self.recipe, Model(np.zeros((n_classes, n_classes))), m)
+
+    def without_data(self) -> Method:
+        return MatrixMedoids(np.empty((0, 0)))
+
+    def _at(self, medoids: Array) -> Model:
+        return Model(np.sqrt(self.squares[medoids]), medoids=medoids)

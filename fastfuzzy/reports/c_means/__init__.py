@@ -1,0 +1,1 @@
+"""A c-means result in words, tables and figures."""

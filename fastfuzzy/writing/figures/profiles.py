@@ -1,0 +1,54 @@
+"""A panel of profiles for each class."""
+
+import math
+
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure as Canvas
+
+from ...core.figures import Profiles
+from ...core.report import say
+from .charts import shortened
+
+_MOST_TICKS = 10
+_MANY_POINTS = 20_000
+
+
+def draw_profiles(figure: Profiles, canvas: Canvas, lang: str) -> None:
+    """Draw each row as a line in the colour of its membership, the most typical on top."""
+    n_classes, depth = figure.centres.shape
+    n_across = n_classes if n_classes < 4 else math.ceil(math.sqrt(n_classes))
+    n_down = math.ceil(n_classes / n_across)
+    canvas.set_size_inches(2.1 * n_across + 1.2, 1.7 * n_down + 0.7)
+    panels = canvas.subplots(n_down, n_across, sharey=True, squeeze=False).ravel()
+    shades = ScalarMappable(Normalize(0, 1), "viridis_r")
+    x = np.arange(depth)
+    ticks = x[:: math.ceil(depth / _MOST_TICKS)]
+    names = shortened((figure.columns[k] for k in ticks), 16)
+    for k, axes in enumerate(panels[:n_classes]):
+        rows = np.flatnonzero(figure.classes == k)
+        rows = rows[np.argsort(figure.strengths[rows])]
+        lines = LineCollection(
+            list(np.stack(np.broadcast_arrays(x, figure.values[rows]), axis=-1)),
+            colors=shades.to_rgba(figure.strengths[rows]),
+            linewidths=0.6,
+            rasterized=figure.values.size > _MANY_POINTS,
+        )
+        axes.add_collection(lines)
+        axes.plot(x, figure.centres[k], color="black", linewidth=1.6)
+        axes.set_title(f"{say(figure.names[k], lang)} ({len(rows):,})", fontsize=9)
+        is_lowest = k + n_across >= n_classes
+        is_crowded = len("  ".join(names)) > 28
+        axes.set_xticks(ticks, names if is_lowest else [""] * len(ticks), rotation=90 * is_crowded)
+        axes.tick_params(labelsize=8)
+    for axes in panels[n_classes:]:
+        axes.remove()
+    canvas.supylabel(say(figure.y_label, lang), fontsize=9)
+    canvas.colorbar(
+        shades,
+        ax=list(panels[:n_classes]),
+        label=say(figure.scale, lang),
+        shrink=min(1, 1.5 / n_down),
+    )
