@@ -1,3 +1,6 @@
+from decimal import Decimal
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -177,3 +180,14 @@ def test_input_in_other_shapes():
         np.float32([[0.1], [0.2], [0.3]]), limits=[[0.1, 0.2, 0.3]], grades=np.array(list("ABC"))
     )
     assert on_limits.worst_grade.tolist() == list("ABC")
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
+@pytest.mark.parametrize("kind", [int, bool, np.uint8, np.float32, Fraction, Decimal])
+@pytest.mark.parametrize("groups", [None, {"g": ["a", "b"]}])
+def test_weights_of_any_type_act_as_floats(operator, kind, groups):
+    relation = pd.DataFrame(VOTES[:3], list("abc"), list("ABCD"))
+    weights = {"a": kind(0), "b": kind(1), "c": kind(0)}
+    for given_as in weights, pd.Series(weights), list(weights.values()):
+        result = ff.evaluate(relation, given_as, operator, groups=groups)
+        assert_allclose(result.memberships, VOTES[1])

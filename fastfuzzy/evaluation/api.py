@@ -14,6 +14,7 @@ from ..core.progress import Progress
 from ..core.table import Name
 from ..core.work import Work
 from ..inputs.alignment import in_order, names_or_none
+from ..inputs.arrays import unmasked
 from ..relations.composition import composed
 from ..relations.operators import OPERATORS
 from .evidence import Evidence, from_limits, from_memberships
@@ -114,9 +115,9 @@ def _weighting(
             if sum(given.values()) < 1e-12:
                 raise InputError("Entropy weights need factors that vary. Use other weights.")
     elif hasattr(weights, "keys") and np.ndim(weights) < 2:
-        given = dict(weights.items())
+        given = _by_position([weight for _, weight in weights.items()], list(weights.keys()))
     elif not priorities:
-        given = _by_position(np.ravel(weights), factors)
+        given = _by_position(_as_floats(weights).ravel(), factors)
     for each in priorities:
         how, given = "ahp", given | _by_position(each.weights, each.names or factors)
         if not each.consistent:
@@ -131,8 +132,16 @@ def _weighting(
     return Weighting(root, how, is_rescaled and how == "given", priorities)
 
 
+def _as_floats(weights: Any) -> Array:
+    """Take numbers of any type as floats, since a composition works in its weights' type."""
+    try:
+        return np.asarray(unmasked(weights), float)
+    except (TypeError, ValueError):
+        raise InputError("The weights must be numbers, in rows of equal length.") from None
+
+
 def _by_position(weights: Any, names: Sequence[Name]) -> dict[Name, float]:
-    numbers = np.asarray(weights, float)
+    numbers = _as_floats(weights)
     if numbers.shape != (len(names),):
         raise InputError(
             f"Give {len(names)} weights, not {numbers.size}: one each for {listed(names, 12)}."
