@@ -34,7 +34,7 @@ class Evidence:
     grades: Sequence[Name]
     block: Callable[[slice], tuple[Array, Array, Any]]
     unevenness: Callable[[], list[float]]
-    source: Text
+    source: str  # "given", "votes" or "limits"
     notes: tuple[Text, ...]
     is_single: bool = False
 
@@ -122,11 +122,7 @@ def from_memberships(data: Any, votes: bool) -> Evidence:
     def spreads() -> list[float]:
         return [unevenness(rows.sum(axis=1)) for rows in block(slice(None))[0]]
 
-    source = Text("Memberships were given.", "隶属度为直接给定。")
-    if votes:
-        source = Text(
-            "Memberships are each factor's shares of the votes.", "隶属度为各因素的得票比例。"
-        )
+    source = "votes" if votes else "given"
     named = grades if form is None else form.grades
     return Evidence(
         objects, factors, named, block, spreads, source, form.notes if form else (), is_single
@@ -177,12 +173,8 @@ def from_limits(data: Any, limits: Any, grades: Sequence[Name] | None) -> Eviden
         )
         return [unevenness(row - row.min(initial=np.inf)) for row in turned]
 
-    source = Text(
-        "Memberships fall linearly between neighbouring grade limits.",
-        "隶属度在相邻等级限值之间线性变化。",
-    )
     notes = (*table.notes, *(limits.notes if isinstance(limits, Form) else ()))
-    return Evidence(table.rows, factors, names, block, spreads, source, notes, is_single)
+    return Evidence(table.rows, factors, names, block, spreads, "limits", notes, is_single)
 
 
 def _measurements(data: Any, factors: list[Name]) -> tuple[Table, bool]:

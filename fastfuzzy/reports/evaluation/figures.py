@@ -1,0 +1,38 @@
+"""The figure of an evaluation."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.figures import Bars
+from ...core.report import Text
+
+if TYPE_CHECKING:
+    from ...evaluation.result import Evaluation
+
+_MOST_BARS = 60
+_MEMBERSHIP = Text("Membership", "隶属度")
+_TITLE = Text("Memberships of the grades", "各等级的隶属度")
+
+
+def memberships(result: "Evaluation") -> Bars:
+    """Show B, with a bar for each object, or for each group or grade of a single one."""
+    grades = [str(grade) for grade in result.grades]
+    objects = result.evidence.objects
+    if not result.evidence.is_single:
+        rows = [str(name) for name in objects[:_MOST_BARS]]
+        b = result.memberships[:_MOST_BARS]
+        caption = Text(
+            f"B for {len(rows)} of {len(objects):,} objects.",
+            f"{len(objects):,} 个对象中 {len(rows)} 个的评价向量 B。",
+        )
+    elif result.groups:
+        rows = [*map(str, result.groups), "B"]
+        b = np.array([*result.groups.values(), result.memberships])
+        caption = Text("Each group, and the whole (B).", "各分组及总体（B）的评价向量。")
+    else:
+        caption = Text("The result B.", "综合评价向量 B。")
+        return Bars(
+            _TITLE, caption, grades, [_MEMBERSHIP], result.memberships[:, None], _MEMBERSHIP
+        )
+    return Bars(_TITLE, caption, rows, grades, np.nan_to_num(b), _MEMBERSHIP, ordered=True)

@@ -1,0 +1,77 @@
+"""An evaluation in words."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from ...core.report import Text, counted, sentences
+from ...relations.operators import OPERATORS
+from .priorities import consistency
+
+if TYPE_CHECKING:
+    from ...evaluation.result import Evaluation
+
+_SOURCES = {
+    "given": Text("Memberships were given.", "隶属度为直接给定。"),
+    "votes": Text(
+        "Memberships are each factor's shares of the votes.", "隶属度为各因素的得票比例。"
+    ),
+    "limits": Text(
+        "Memberships fall linearly between neighbouring grade limits.",
+        "隶属度在相邻等级限值之间线性变化。",
+    ),
+}
+_HOW = {
+    "given": Text("Weights were given.", "权重为给定值。"),
+    "equal": Text("Weights are equal.", "各因素等权。"),
+    "entropy": Text("Weights are by the entropy method.", "权重由熵权法确定。"),
+    "ahp": Text("Weights are by the analytic hierarchy process.", "权重由层次分析法确定。"),
+}
+_RESCALED = Text("They were rescaled to sum to 1.", "已归一化为和为 1。")
+_WORST = Text(
+    "Averaging can hide one bad factor, so the worst factor's own grade stands beside each.",
+    "加权平均可能掩盖个别很差的因素，故同时列出最差因素及其单因子等级。",
+)
+
+
+def method(result: "Evaluation") -> Text:
+    """Say where R and the weights came from, and how they were combined."""
+    weighting = result.weighting
+    formula = f"{result.operator}, b = {OPERATORS[result.operator]}"
+    return sentences(
+        _SOURCES[result.evidence.source],
+        _HOW[weighting.how],
+        _RESCALED if weighting.is_rescaled else None,
+        *map(consistency, weighting.priorities),
+        Text(f"The operator is {formula}.", f"合成算子为 {formula}。"),
+    )
+
+
+def verdict(result: "Evaluation") -> Text:
+    """Give one object's grade, or count the objects of each."""
+    if not result.evidence.is_single:
+        return _tally(result)
+    if isinstance(result.grade, tuple):
+        tie = [str(grade) for grade in result.grade]
+        return Text(
+            f"The verdict is a tie: {' and '.join(tie)}.", f"评价结果并列：{'、'.join(tie)}。"
+        )
+    return Text(f"The verdict is grade {result.grade}.", f"评价等级为 {result.grade}。")
+
+
+def _tally(result: "Evaluation") -> Text:
+    counts = Counter(result.grade.tolist())
+    tally = [f"{grade}: {counts[grade]:,}" for grade in result.grades if counts[grade]]
+    n_ties = sum(n for grade, n in counts.items() if isinstance(grade, tuple))
+    verdicts = Text(
+        f"Verdicts: {', '.join(tally + [f'tied: {n_ties:,}'] * bool(n_ties))}.",
+        f"各等级的对象数：{'，'.join(tally + [f'并列: {n_ties:,}'] * bool(n_ties))}。",
+    )
+    unknown = Text(
+        f"{counted(counts[None], 'object has', 'objects have')} no known factor.",
+        f"{counts[None]:,} 个对象的因素全部缺失。",
+    )
+    return sentences(
+        verdicts,
+        unknown if counts[None] else None,
+        _WORST if "worst_grade" in result.details else None,
+    )

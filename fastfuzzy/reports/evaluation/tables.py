@@ -1,0 +1,67 @@
+"""The tables of an evaluation."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.report import Column, Sheet, Text
+
+if TYPE_CHECKING:
+    from ...evaluation.result import Evaluation
+
+FACTOR = Text("Factor", "因素")
+WEIGHT = Text("Weight", "权重")
+WEIGHTS = Text("Weights", "权重")
+_GRADE = Text("Grade", "等级")
+_GROUP = Text("Group", "分组")
+_OBJECT = Text("Object", "对象")
+_DETAILS = {
+    "score": Text("Score", "得分"),
+    "worst_grade": Text("Worst grade", "单因子等级"),
+    "worst_factor": Text("Worst factor", "最差因素"),
+}
+
+
+def sheets(result: "Evaluation") -> list[Sheet]:
+    """Give the verdicts, those of any groups, and the weights."""
+    groups = [_groups(result)] if result.groups else []
+    return [_verdicts(result), *groups, _weights(result)]
+
+
+def _graded(result: "Evaluation", b: Array, verdicts: Array) -> list[Column]:
+    shares = [Column(str(g), str(g), b[:, k], ".4f") for k, g in enumerate(result.grades)]
+    return [*shares, Column("grade", _GRADE, verdicts)]
+
+
+def _verdicts(result: "Evaluation") -> Sheet:
+    evidence = result.evidence
+    columns = [
+        Column("object", _OBJECT, ["B"] if evidence.is_single else evidence.objects),
+        *_graded(result, np.atleast_2d(result.memberships), result.verdicts),
+        *(Column(key, _DETAILS[key], values, ".4g") for key, values in result.details.items()),
+    ]
+    return Sheet("verdicts", Text("Verdicts", "评价结果"), columns, shown=60)
+
+
+def _groups(result: "Evaluation") -> Sheet:
+    names = list(result.groups)
+    if not result.evidence.is_single:
+        names = [f"{owner}: {group}" for owner in result.evidence.objects for group in names]
+    b = np.stack(list(result.groups.values()), axis=-2).reshape(-1, len(result.grades))
+    columns = [Column("group", _GROUP, names), *_graded(result, b, result.verdicts_of(b))]
+    return Sheet("groups", Text("Groups", "各分组"), columns, shown=60)
+
+
+def _weights(result: "Evaluation") -> Sheet:
+    nodes, parents, overall = zip(*result.weighting.rows(), strict=True)
+    columns = [
+        Column("factor", FACTOR, [node.name for node in nodes]),
+        Column("weight", WEIGHT, [node.weight for node in nodes], ".4f"),
+    ]
+    if result.groups:
+        columns += [
+            Column("group", _GROUP, parents),
+            Column("overall", Text("In the whole", "总权重"), overall, ".4f"),
+        ]
+    return Sheet("weights", WEIGHTS, columns, shown=40)
