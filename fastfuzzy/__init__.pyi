@@ -10,8 +10,9 @@ from .clustering.result import Clustering as Clustering
 from .core.errors import InputError as InputError
 from .core.table import Table as Table
 from .evaluation.api import evaluate as evaluate
+from .evaluation.comparisons import ahp as ahp
 from .evaluation.result import Evaluation as Evaluation
-from .evaluation.weights import ahp as ahp
+from .evaluation.result import Priorities as Priorities
 from .information import entropy as entropy
 from .information import mutual_information as mutual_information
 from .inspection import inspect as inspect

@@ -206,7 +206,9 @@ def read_form(
         return form_of(open_file(Path(source), options), options, Path(source))
 
 
-def read_weights(path: Path) -> tuple[Sequence[str | int] | None, list[list[float]]]:
+def read_weights(
+    path: Path, **opening: Any
+) -> tuple[Sequence[str | int] | None, list[list[float]]]:
     """Read a list of weights, or a matrix of pairwise comparisons, with any names that it has."""
     with blamed(path):
-        return weights_of(open_file(path, Options()))
+        return weights_of(open_file(path, options_from(**opening)))

@@ -6,7 +6,7 @@ import signal
 import click
 
 from .. import __version__
-from . import associations, cluster, cmeans, demo, evaluate, inspect, pile, relation, rules
+from . import ahp, associations, cluster, cmeans, demo, evaluate, inspect, pile, relation, rules
 from .console import prepare_streams
 
 
@@ -30,6 +30,7 @@ for _command in (
     cluster.cluster,
     cmeans.cmeans,
     evaluate.evaluate,
+    ahp.ahp,
     relation.relation,
 ):
     main.add_command(_command)

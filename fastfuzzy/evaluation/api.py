@@ -17,9 +17,10 @@ from ..inputs.alignment import in_order, names_or_none
 from ..inputs.arrays import unmasked
 from ..relations.composition import composed
 from ..relations.operators import OPERATORS
+from .comparisons import ahp
 from .evidence import Evidence, from_limits, from_memberships
-from .result import Evaluation, Weighting
-from .weights import Node, Priorities, ahp, weigh
+from .result import Evaluation, Priorities
+from .weights import Node, Weighting, weigh
 
 _OBJECTS_AT_ONCE = 2**13
 

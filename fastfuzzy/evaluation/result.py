@@ -1,8 +1,9 @@
-"""The result of an evaluation."""
+"""The results of an evaluation, and of pairwise comparisons."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,27 +14,50 @@ from ..core.report import Report
 from ..core.table import Name
 from ..writing.result import Result
 from .evidence import Evidence
-from .weights import Node, Priorities
+from .weights import Weighting
 
 _TIE = 1e-9
 
 
-class Weighting(NamedTuple):
-    """The tree of weights, and where they came from."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Priorities(Result):
+    """The weights that pairwise comparisons imply, and how well the comparisons agree.
 
-    root: Node
-    how: str
-    is_rescaled: bool
-    priorities: list[Priorities]
+    Attributes:
+        weights: An array that sums to 1, in the order of the rows.
+        names: The factors' names, or None.
+        method: How the weights were found.
+        eigenvalue: λmax. With a mean as the method, it is the mean of (Aw)ᵢ / wᵢ.
+        consistency_index: CI = (λmax − n) / (n − 1).
+        random_index: RI, for this n.
+        consistency_ratio: CR = CI / RI; 0 for one or two factors.
+    """
 
-    def rows(
-        self, node: Node | None = None, above: float = 1.0
-    ) -> Iterator[tuple[Node, Name, float]]:
-        """Yield every node, with its group and its weight in the whole."""
-        node = node or self.root
-        for member in node.members:
-            yield member, node.name, above * member.weight
-            yield from self.rows(member, above * member.weight)
+    weights: Array
+    names: Sequence[Name] | None
+    method: str
+    eigenvalue: float
+    consistency_index: float
+    random_index: float
+    consistency_ratio: float
+
+    @property
+    def consistent(self) -> bool:
+        """Whether the consistency ratio is below 0.1."""
+        return self.consistency_ratio < 0.1
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"consistent": self.consistent}
+
+    def report(self) -> Report:
+        from ..reports.evaluation.priorities import summary
+
+        return summary(self)
+
+    def figures(self) -> dict[str, Figure]:
+        from ..reports.evaluation.priorities import bars
+
+        return {"weights": bars(self)}
 
 
 class Evaluation(Result):

@@ -1,7 +1,7 @@
-"""Weights: given, equal, by entropy, or by the analytic hierarchy process."""
+"""The tree of factors and groups, with their weights."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -9,60 +9,8 @@ from ..core.arrays import Array
 from ..core.errors import InputError, listed
 from ..core.table import Name
 
-_RANDOM_INDEX = (0, 0, 0, 0.58, 0.90, 1.12, 1.24, 1.32, 1.41, 1.45)
-_ROUNDING = 0.05  # 0.33 may stand for 1/3.
-
-
-class Priorities(NamedTuple):
-    """The weights that pairwise comparisons imply, and how well the comparisons agree."""
-
-    weights: Array
-    eigenvalue: float
-    consistency_ratio: float
-    names: Sequence[Name] | None = None
-
-    @property
-    def consistent(self) -> bool:
-        """Whether the consistency ratio is below 0.1."""
-        return self.consistency_ratio < 0.1
-
-
-def ahp(comparisons: Any, names: Sequence[Name] | None = None) -> Priorities:
-    """Give weights from a matrix in which cell (i, j) says how many times i outweighs j.
-
-    The weights are its principal eigenvector. A NaN stands for the reciprocal of its mirror cell.
-    """
-    if names is None and hasattr(comparisons, "columns"):
-        names = comparisons.columns
-    try:
-        matrix = np.array(comparisons, float)
-    except (TypeError, ValueError):
-        raise InputError(
-            "Pairwise comparisons must be numbers, with any names as the index."
-        ) from None
-    n = len(matrix)
-    if matrix.shape != (n, n) or not 0 < n < len(_RANDOM_INDEX):
-        raise InputError(
-            f"Pairwise comparisons are a square matrix of up to 9 factors, not of shape "
-            f"{matrix.shape}. Put more factors into groups."
-        )
-    with np.errstate(divide="ignore", invalid="ignore"):
-        matrix = np.where(np.isnan(matrix), 1 / matrix.T, matrix)
-        is_wrong = ~((matrix > 0) & (np.abs(matrix * matrix.T - 1) <= _ROUNDING))
-    if is_wrong.any():
-        i, j = np.argwhere(is_wrong)[0]
-        raise InputError(
-            f"The comparisons in row {i + 1}, column {j + 1} and in its mirror are "
-            f"{matrix[i, j]:g} and {matrix[j, i]:g}. They must be positive reciprocals, such as 3 "
-            "and 1/3."
-        )
-    values, vectors = np.linalg.eig(matrix)
-    largest = values.real.argmax()
-    eigenvalue, vector = float(values[largest].real), np.abs(vectors[:, largest].real)
-    ratio = max(eigenvalue - n, 0) / (n - 1) / _RANDOM_INDEX[n] if n > 2 else 0.0
-    return Priorities(
-        vector / vector.sum(), eigenvalue, ratio, None if names is None else list(names)
-    )
+if TYPE_CHECKING:
+    from .result import Priorities
 
 
 def unevenness(amounts: Array) -> float:
@@ -80,6 +28,24 @@ class Node(NamedTuple):
     weight: float
     factor: int | None = None
     members: tuple["Node", ...] = ()
+
+
+class Weighting(NamedTuple):
+    """The tree of weights, and where they came from."""
+
+    root: Node
+    how: str
+    is_rescaled: bool
+    priorities: list["Priorities"]
+
+    def rows(
+        self, node: Node | None = None, above: float = 1.0
+    ) -> Iterator[tuple[Node, Name, float]]:
+        """Yield every node, with its group and its weight in the whole."""
+        node = node or self.root
+        for member in node.members:
+            yield member, node.name, above * member.weight
+            yield from self.rows(member, above * member.weight)
 
 
 def weigh(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...core.report import Text, counted, sentences
 from ...relations.operators import OPERATORS
-from .priorities import consistency
+from .priorities import consistency, derivation
 
 if TYPE_CHECKING:
     from ...evaluation.result import Evaluation
@@ -24,7 +24,6 @@ _HOW = {
     "given": Text("Weights were given.", "权重为给定值。"),
     "equal": Text("Weights are equal.", "各因素等权。"),
     "entropy": Text("Weights are by the entropy method.", "权重由熵权法确定。"),
-    "ahp": Text("Weights are by the analytic hierarchy process.", "权重由层次分析法确定。"),
 }
 _RESCALED = Text("They were rescaled to sum to 1.", "已归一化为和为 1。")
 _WORST = Text(
@@ -36,10 +35,11 @@ _WORST = Text(
 def method(result: "Evaluation") -> Text:
     """Say where R and the weights came from, and how they were combined."""
     weighting = result.weighting
+    methods = dict.fromkeys(each.method for each in weighting.priorities)
     formula = f"{result.operator}, b = {OPERATORS[result.operator]}"
     return sentences(
         _SOURCES[result.evidence.source],
-        _HOW[weighting.how],
+        *([derivation(each) for each in methods] or [_HOW[weighting.how]]),
         _RESCALED if weighting.is_rescaled else None,
         *map(consistency, weighting.priorities),
         Text(f"The operator is {formula}.", f"合成算子为 {formula}。"),

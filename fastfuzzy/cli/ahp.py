@@ -1,0 +1,41 @@
+"""`fastfuzzy ahp`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import fastfuzzy as ff
+
+from ..core.errors import blamed
+from . import options
+from .job import Job, command
+
+_OPENING = [make for make in options.READING if make().name in ("sheet", "encoding", "delimiter")]
+
+
+@command(_OPENING)
+@click.argument("file")
+@click.option(
+    "--method",
+    type=click.Choice(["eigenvector", "geometric", "arithmetic"]),
+    default="eigenvector",
+    show_default=True,
+    help="The principal eigenvector, or a mean of each row.",
+)
+def ahp(job: Job, file: str, method: str) -> Any:
+    """Find weights and consistency from pairwise comparisons.
+
+    FILE is a square matrix, in which a cell says how many times its row outweighs its column. One
+    triangle is enough.
+
+    \b
+    Examples:
+      fastfuzzy ahp pairwise.csv
+      fastfuzzy ahp pairwise.xlsx --method geometric -o weights.csv
+    """
+    from ..loading import read_weights
+
+    names, rows = read_weights(Path(file), **job.reading)
+    with blamed(file):
+        return ff.ahp(rows, names, method=method)
