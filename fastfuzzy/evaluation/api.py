@@ -127,10 +127,21 @@ def _weighting(
                 f"{each.consistency_ratio:.3f}, and should be below 0.1.",
                 stacklevel=3,
             )
-    root, is_rescaled = weigh(
-        factors, groups, {evidence.known_as(name): w for name, w in given.items()}
-    )
+    root, is_rescaled = weigh(factors, groups, _respelled(given, groups, evidence))
     return Weighting(root, how, is_rescaled and how == "given", priorities)
+
+
+def _respelled(
+    given: Mapping[Name, Any], groups: Mapping[Name, Sequence[Name]], evidence: Evidence
+) -> dict[Name, Any]:
+    """Put each weight under its factor's own spelling."""
+    weights = {}
+    for name, weight in given.items():
+        own = name if name in groups else evidence.known_as(name)
+        if own in weights:
+            raise InputError(f"{own} has two weights. Give it one.")
+        weights[own] = weight
+    return weights
 
 
 def _as_floats(weights: Any) -> Array:

@@ -16,8 +16,9 @@ from ..inputs.api import as_measurements
 from ..inputs.arrays import unmasked
 from ..inputs.frames import is_frame, is_pandas
 from ..loading import read_form
-from ..reading.cells import amount_of, same_name
-from .limits import closed, find_column, goodness, grade_factor, parse_limits
+from ..reading.cells import amount_of
+from .limits import closed, goodness, grade_factor, parse_limits
+from .matching import Match, disagree, match_columns, place_of
 from .weights import unevenness
 
 
@@ -37,10 +38,13 @@ class Evidence:
     source: str  # "given", "votes" or "limits"
     notes: tuple[Text, ...]
     is_single: bool = False
+    matches: Sequence[Match] = ()
+    unused: Sequence[Name] = ()  # Columns of measurements that have no limits
 
     def known_as(self, name: Name) -> Name:
         """Give a factor's own spelling of its name."""
-        return next((f for f in self.factors if same_name(str(f)) == same_name(str(name))), name)
+        place = place_of(name, self.factors)
+        return name if place is None or disagree(name, self.factors[place]) else self.factors[place]
 
 
 def _unfolded(form: Form) -> tuple[Array, list[Name], list[Name]]:
@@ -149,15 +153,14 @@ def from_limits(data: Any, limits: Any, grades: Sequence[Name] | None) -> Eviden
         raise InputError(
             f"There are {n_limits} limits, so give {n_limits} or {n_limits + 1} grades."
         )
-    sides = [parse_limits(factor, cells, n_limits, table.values.dtype) for factor, cells in rows]
-    is_unnamed = all(isinstance(name, int) for name in table.columns)
-    by_position = (
-        is_unnamed and len(factors) == len(table.columns) and set(factors) != set(table.columns)
-    )
-    columns = (
-        range(len(factors)) if by_position else [find_column(f, table.columns) for f in factors]
-    )
-    values = table.to_numpy().T[list(columns)].astype(float, copy=False)
+    stated = [parse_limits(factor, cells, n_limits) for factor, cells in rows]
+    matches = match_columns(factors, table.columns)
+    sides = [
+        [side.like_measurements(match.power, table.values.dtype) for side in own]
+        for own, match in zip(stated, matches, strict=True)
+    ]
+    columns = [match.column for match in matches]
+    values = table.to_numpy().T[columns].astype(float, copy=False)
 
     def block(some: slice) -> tuple[Array, Array, Array]:
         measured = values[:, some]
@@ -174,7 +177,18 @@ def from_limits(data: Any, limits: Any, grades: Sequence[Name] | None) -> Eviden
         return [unevenness(row - row.min(initial=np.inf)) for row in turned]
 
     notes = (*table.notes, *(limits.notes if isinstance(limits, Form) else ()))
-    return Evidence(table.rows, factors, names, block, spreads, "limits", notes, is_single)
+    return Evidence(
+        objects=table.rows,
+        factors=factors,
+        grades=names,
+        block=block,
+        unevenness=spreads,
+        source="limits",
+        notes=notes,
+        is_single=is_single,
+        matches=matches,
+        unused=[name for k, name in enumerate(table.columns) if k not in columns],
+    )
 
 
 def _measurements(data: Any, factors: list[Name]) -> tuple[Table, bool]:

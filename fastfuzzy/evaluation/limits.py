@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.errors import InputError, listed
 from ..core.table import Name
-from ..reading.cells import HALF_WIDTH, amount_of, same_name, text_of
+from ..reading.cells import HALF_WIDTH, amount_of, text_of
 
 _BAND = re.compile(r"(-?[\d.,]+)\s*(?:-|–|—|~|〜|\.\.|to|至)\s*(-?[\d.,]+)")
 _BOUND = re.compile(r"([<>≤≥≦≧]?)=?\s*(.*)")
@@ -21,6 +22,12 @@ class Side(NamedTuple):
 
     sign: float
     limits: Array
+
+    def like_measurements(self, power: int, dtype: Any) -> "Side":
+        """Put the limits in the measurements' unit, and round them as the measurements are."""
+        # Multiplying by 10**power would round, and a value on a limit could then miss it.
+        moved = [float(Decimal(str(limit)).scaleb(power)) for limit in self.limits]
+        return Side(self.sign, np.array(moved, dtype).astype(float))
 
     def place(self, values: Array) -> tuple[Array, Array]:
         """Give the first grade whose limit holds, and the position between grades, from 0."""
@@ -42,7 +49,7 @@ def closed(cells: Sequence[str]) -> Sequence[str]:
     return cells if _DIRECTIONS.get(before[1]) == _DIRECTIONS[last[1]] else [*cells[:-1], ""]
 
 
-def parse_limits(factor: Name, cells: Sequence[Any], n_grades: int, dtype: Any) -> list[Side]:
+def parse_limits(factor: Name, cells: Sequence[Any], n_grades: int) -> list[Side]:
     """Read one factor's limits: rising, falling, or bands such as `6-9`, which have two sides."""
     texts = [
         "~".join(map(str, cell))
@@ -64,7 +71,6 @@ def parse_limits(factor: Name, cells: Sequence[Any], n_grades: int, dtype: Any) 
             f"The limits of {factor} must be a number for each of {n_grades} grades, or a band "
             f"such as 6-9, not: {listed(texts) or 'nothing'}."
         )
-    numbers = numbers.astype(dtype).astype(float)  # Rounded as the measurements are
     if is_band:
         sides = [Side(-1, -numbers[:, 0]), Side(1, numbers[:, 1])]
     else:
@@ -80,18 +86,6 @@ def parse_limits(factor: Name, cells: Sequence[Any], n_grades: int, dtype: Any) 
             "those."
         )
     return sides
-
-
-def find_column(factor: Name, columns: Sequence[Name]) -> int:
-    """Find a factor's column by its name, with or without a unit in brackets."""
-    for spell in same_name, lambda name: re.sub(r"[(\[].*", "", same_name(name)):
-        found = [k for k, name in enumerate(columns) if spell(str(name)) == spell(str(factor))]
-        if len(found) == 1:
-            return found[0]
-    raise InputError(
-        f"The limits name the factor {factor}, but no one column of numbers has that name. The "
-        f"columns are: {listed(columns, 16)}. The limits need a row for each factor."
-    )
 
 
 def grade_factor(values: Array, sides: list[Side], memberships: Array) -> tuple[Array, Array]:

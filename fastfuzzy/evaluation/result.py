@@ -145,6 +145,11 @@ class Evaluation(Result):
             "grades": self.grades,
             "weights": {str(name): weight for name, weight in self.weights.items()},
             "consistency_ratios": [each.consistency_ratio for each in self.weighting.priorities],
+            "conversions": [
+                {"factor": match.factor, "from": match.limits_unit, "to": match.measured_unit}
+                for match in self.evidence.matches
+                if match.power
+            ],
             "objects": None if self.evidence.is_single else self.evidence.objects,
             "memberships": self.memberships,
             "grade": self.grade,

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from ...core.report import Text, counted, sentences
+from ...core.report import Text, counted, names_text, sentences
+from ...core.table import Name
 from ...relations.operators import OPERATORS
 from .priorities import consistency, derivation
 
@@ -30,6 +31,42 @@ _WORST = Text(
     "Averaging can hide one bad factor, so the worst factor's own grade stands beside each.",
     "加权平均可能掩盖个别很差的因素，故同时列出最差因素及其单因子等级。",
 )
+
+
+def measurements(result: "Evaluation") -> list[Text]:
+    """Say which units were converted, which were assumed, and which columns were not used."""
+    converted: dict[tuple[str, str], list[Name]] = {}
+    assumed = []
+    for match in result.evidence.matches:
+        if match.power:
+            converted.setdefault((match.limits_unit, match.measured_unit), []).append(match.factor)
+        elif bool(match.limits_unit) != bool(match.measured_unit):
+            unit = f" ({match.measured_unit})" if match.measured_unit else ""
+            assumed.append(f"{match.factor}{unit}")
+    found = []
+    for (source, target), factors in converted.items():
+        names = names_text(factors, len(factors))
+        found.append(
+            Text(
+                f"The limits of {names.en} were converted from {source} to {target}.",
+                f"{names.zh} 的限值已由 {source} 换算为实测值的单位 {target}。",
+            )
+        )
+    if assumed:
+        names = names_text(assumed)
+        found.append(
+            Text(
+                "Limits and measurements were taken to share the unit that only one of them "
+                f"names: {names.en}.",
+                f"限值与实测值仅一方的名称注明单位，按单位相同处理：{names.zh}。",
+            )
+        )
+    if result.evidence.unused:
+        names = names_text(result.evidence.unused)
+        found.append(
+            Text(f"Left out, for want of limits: {names.en}.", f"没有限值，未纳入：{names.zh}。")
+        )
+    return found
 
 
 def method(result: "Evaluation") -> Text:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...core.report import Report, Text, sentences
-from .findings import method, verdict
+from .findings import measurements, method, verdict
 from .tables import sheets
 
 if TYPE_CHECKING:
@@ -18,10 +18,11 @@ _RULE = Text(
 
 def summary(result: "Evaluation") -> Report:
     """Put the method and the verdicts in plain words, and B and the weights in tables."""
+    measured = measurements(result)
     how = method(result)
     return Report(
         title=Text("Fuzzy comprehensive evaluation", "模糊综合评价"),
-        findings=[*result.evidence.notes, how, verdict(result)],
+        findings=[*result.evidence.notes, *measured, how, verdict(result)],
         sheets=sheets(result),
-        methods=sentences(how, _RULE),
+        methods=sentences(*measured, how, _RULE),
     )

@@ -1,0 +1,93 @@
+import json
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastfuzzy as ff
+
+
+def test_units_in_files(cli, case):
+    words = "evaluate", case("units-site.csv"), "--grades", case("units-limits.csv")
+    found = json.loads(cli(*words, "--format", "json").stdout)
+    assert (found["grade"], found["worst_grade"]) == (["I"], ["I"])
+    assert found["conversions"] == [{"factor": "TP (mg/L)", "from": "mg/L", "to": "μg/L"}]
+    assert "converted from mg/L to μg/L" in cli(*words).stdout
+    assert "由 mg/L 换算为" in cli(*words, "--lang", "zh").stdout
+
+
+@pytest.mark.parametrize(
+    ("factor", "column", "times"),
+    [
+        ("x (mg/L)", "x (μg/L)", 1e3),
+        ("x (mg/L)", "x (µg/L)", 1e3),
+        ("x (mg/L)", "X[ug/l]", 1e3),
+        ("x (mg/L)", "x（ｕｇ／Ｌ）", 1e3),
+        ("x (mg/L)", "x【微克/升】", 1e3),
+        ("x (mg/L)", "x/(μg·L⁻¹)", 1e3),
+        ("x (mg/L)", "x (mg/l)", 1),
+        ("x (mg/L)", "x (MG/L)", 1),
+        ("x (mg/L)", "x (Mg/L)", 1),
+        ("x (mg/L)", "x (ug/mL)", 1),
+        ("x (mg/L)", "x (mg/dL)", 0.1),
+        ("x (mg N/L)", "x (ug N/L)", 1e3),
+        ("x (ng/m3)", "x (μg/m³)", 1e-3),
+        ("x (g/cm3)", "x (kg/m^3)", 1e3),
+        ("x (MPa)", "x (kPa)", 1e3),
+        ("x (mS/cm)", "x (uS/cm)", 1e3),
+        ("x (mM)", "x (μmol/L)", 1e3),
+        ("x (个/L)", "x (个/mL)", 1e-3),
+        ("x (℃)", "x (°C)", 1),
+        ("Cr(VI) (mg/L)", "Cr(VI) (ug/L)", 1e3),
+        ("苯并(a)芘(μg/m3)", "苯并[a]芘（ng/m3）", 1e3),
+        ("汞(Hg)", "汞(mg/L)", 1),
+        ("氨氮(NH3-N)", "氨氮(mg/L)", 1),
+    ],
+)
+def test_prefixes_are_converted(factor, column, times):
+    result = ff.evaluate({column: 1.25 * times}, limits={factor: [1, 2]})
+    assert result.memberships == pytest.approx([0.75, 0.25])
+    assert ("converted" in repr(result)) == (times != 1)
+
+
+@pytest.mark.parametrize(
+    ("factor", "column"),
+    [
+        ("x (mg/L)", "x (mmol/L)"),
+        ("x (mg/L)", "x (mg/kg)"),
+        ("x (mg/L)", "x (ppm)"),
+        ("x (mg/L)", "x (%)"),
+        ("x (mg/m3)", "x (mg/Nm3)"),
+        ("x (kg/m3)", "x (Mg/m3)"),
+        ("x (mm)", "x (mM)"),
+        ("x (°C)", "x (°F)"),
+        ("x (°C)", "x (K)"),
+        ("x (mmHg)", "x (kPa)"),
+        ("x (feet)", "x (yards)"),
+        ("x (CFU/L)", "x (CFU/100mL)"),
+        ("Cr(VI) (mg/L)", "Cr(III) (mg/L)"),
+    ],
+)
+def test_other_conflicts_are_refused(factor, column):
+    with pytest.raises(ff.InputError, match="Only units that differ by an SI prefix"):
+        ff.evaluate({column: 1}, limits={factor: [1, 2]})
+
+
+@given(st.integers(1, 9999), st.integers(-6, 2), st.sampled_from([np.float32, np.float64]))
+def test_a_value_on_a_converted_limit_meets_it(digits, power, dtype):
+    limit = Decimal(digits).scaleb(power)
+    sites = pd.DataFrame({"x (ug/L)": np.array([float(limit * 1000)], dtype)})
+    for other in 1e9, 0:
+        result = ff.evaluate(sites, limits={"x (mg/L)": [float(limit), other]})
+        assert result.worst_grade.tolist() == [0]
+
+
+def test_assumed_units_and_unused_columns_are_named():
+    limits = {"TP": [1, 2], "Hg (mg/L)": [1, 2]}
+    result = ff.evaluate({"TP (ug/L)": 1, "Hg": 2, "Zn": 3}, {"Hg": 3, "TP": 1}, limits=limits)
+    assert result.weights == {"TP": 0.25, "Hg (mg/L)": 0.75}
+    assert "names: TP (ug/L), Hg (mg/L)." in result.report().methods.en
+    assert "want of limits: Zn." in result.report().methods.en
