@@ -1,4 +1,5 @@
 import json
+import re
 from decimal import Decimal
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastfuzzy as ff
+from fastfuzzy.core.errors import QuestionError
 
 
 def test_units_in_files(cli, case):
@@ -91,3 +93,28 @@ def test_assumed_units_and_unused_columns_are_named():
     assert result.weights == {"TP": 0.25, "Hg (mg/L)": 0.75}
     assert "names: TP (ug/L), Hg (mg/L)." in result.report().methods.en
     assert "want of limits: Zn." in result.report().methods.en
+
+
+def test_minus_one_is_a_question_whose_answers_work(cli, case):
+    words = "evaluate", case("minus-one.csv"), "--grades", case("below-detection-limits.csv")
+    question = cli(*words, status=2).output
+    assert "TP is -1 for object b" in question
+    missing, real = re.findall(r"use (--.*?)\.(?:\s|$)", question)
+    for advice, grades in (missing, ["I", None]), (real, ["I", "I"]), ("--na none", ["I", "I"]):
+        found = json.loads(cli(*words, *advice.split(), "--format", "json").stdout)
+        assert found["grade"] == grades
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_the_advice_keeps_earlier_codes(dtype):
+    sites = np.array([[999, 1], [-0.1, 2], [2, -99]], dtype)
+    limits = [[1, 2], [1, 2]]
+    with pytest.raises(QuestionError) as asked:
+        ff.evaluate(sites, limits=limits, na=999)
+    missing, real = asked.value.answers
+    assert ff.evaluate(sites, limits=limits, **missing).grade.tolist() == [0, 1, 1]
+    assert ff.evaluate(sites, limits=limits, na=999, **real).grade.tolist() == [0, (0, 1), (0, 1)]
+
+
+def test_negative_limits_raise_no_question():
+    assert ff.evaluate({"t": -3, "x": 1}, limits={"t": [-2, 5], "x": [1, 2]}).grade == 0

@@ -57,6 +57,11 @@ def _weights(given: tuple[str, ...]) -> Any:
 )
 @click.option("--scores", metavar="LIST", help="A value for each grade, such as 100,80,60,40.")
 @click.option("--votes", is_flag=True, help="FILE holds votes; assumed of whole numbers above 1.")
+@click.option(
+    "--allow-negative",
+    is_flag=True,
+    help="Negative values are real, though the limits are positive.",
+)
 def evaluate(
     job: Job,
     file: str,
@@ -84,5 +89,6 @@ def evaluate(
     else:
         data = job.read(file, "measurements", missing="keep")
         settings["limits"] = ff.read_form(limits)
+        settings["na"] = job.reading["na"] or None
     values = None if scores is None else _numbers(scores, "--scores")
     return ff.evaluate(data, _weights(weights), scores=values, **settings, **job.running)

@@ -35,6 +35,8 @@ def evaluate(
     grades: Sequence[Name] | None = None,
     scores: Sequence[float] | None = None,
     votes: bool = False,
+    na: Any = None,
+    allow_negative: bool = False,
     n_jobs: int | None = None,
     progress: Progress = False,
 ) -> Evaluation:
@@ -52,12 +54,19 @@ def evaluate(
         grades: The grades' names. With limits, one more names the grade beyond the last limit.
         scores: A value for each grade.
         votes: R holds counts of votes. This is assumed of whole numbers above 1.
+        na: With limits, the codes that mean missing, such as -1; or "none".
+        allow_negative: A negative measurement is real, though its limits are all positive.
         n_jobs: The number of threads; by default, one for each core.
         progress: True for a status line, or a function of (stage, done, total).
     """
     one_of("operator", operator, OPERATORS)
     names = None if grades is None else list(grades)
-    evidence = from_memberships(data, votes) if limits is None else from_limits(data, limits, names)
+    if limits is not None:
+        evidence = from_limits(data, limits, names, na, allow_negative)
+    elif na is None:
+        evidence = from_memberships(data, votes)
+    else:
+        raise InputError("na= is for measurements with limits. For R, give it to read_form.")
     if names is not None:
         evidence = replace(evidence, grades=_one_each("grades", names, evidence.grades))
     form = next((each for each in (limits, data) if isinstance(each, Form)), Form((), (), ()))

@@ -17,7 +17,8 @@ from ..inputs.arrays import unmasked
 from ..inputs.frames import is_frame, is_pandas
 from ..loading import read_form
 from ..reading.cells import amount_of
-from .limits import closed, goodness, grade_factor, parse_limits
+from .codes import ask_about_negatives, without_codes
+from .limits import are_positive, closed, goodness, grade_factor, parse_limits
 from .matching import Match, disagree, match_columns, place_of
 from .weights import unevenness
 
@@ -133,7 +134,9 @@ def from_memberships(data: Any, votes: bool) -> Evidence:
     )
 
 
-def from_limits(data: Any, limits: Any, grades: Sequence[Name] | None) -> Evidence:
+def from_limits(
+    data: Any, limits: Any, grades: Sequence[Name] | None, na: Any, allow_negative: bool
+) -> Evidence:
     """Take R from measurements, by where each lies among its factor's limits."""
     limits = read_form(limits) if is_frame(limits) else limits
     if isinstance(limits, Form):
@@ -160,6 +163,10 @@ def from_limits(data: Any, limits: Any, grades: Sequence[Name] | None) -> Eviden
         for own, match in zip(stated, matches, strict=True)
     ]
     columns = [match.column for match in matches]
+    table = without_codes(table, na)
+    if not allow_negative:
+        positive = [k for k, own in zip(columns, sides, strict=True) if are_positive(own)]
+        ask_about_negatives(table, positive, na)
     values = table.to_numpy().T[columns].astype(float, copy=False)
 
     def block(some: slice) -> tuple[Array, Array, Array]:

@@ -88,6 +88,11 @@ def parse_limits(factor: Name, cells: Sequence[Any], n_grades: int) -> list[Side
     return sides
 
 
+def are_positive(sides: list[Side]) -> bool:
+    """Tell whether all of a factor's limits are above 0."""
+    return all((side.sign * side.limits > 0).all() for side in sides)
+
+
 def grade_factor(values: Array, sides: list[Side], memberships: Array) -> tuple[Array, Array]:
     """Fill one factor's memberships, grades by objects. Give its crisp grades and positions.
 
