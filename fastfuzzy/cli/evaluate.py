@@ -1,43 +1,15 @@
 """`fastfuzzy evaluate`."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import click
 
 import fastfuzzy as ff
 
-from ..core.errors import InputError
 from ..relations.operators import OPERATORS
 from . import options
 from .job import Job, command
-
-
-def _numbers(text: str, option: str) -> list[float]:
-    from ..reading.cells import amount_of
-
-    numbers = [amount_of(part) for part in text.replace("，", ",").replace(",", " ").split()]
-    if None in numbers:
-        raise InputError(f"{option}: '{text}' is neither a file nor numbers such as 0.2,0.3,0.5.")
-    return [number for number in numbers if number is not None]
-
-
-def _weights(given: tuple[str, ...]) -> Any:
-    from ..loading import read_weights
-
-    if not given or given[0] in ("equal", "entropy"):
-        return given[0] if given else None
-    if not os.path.exists(given[0]):
-        return _numbers(",".join(given), "--weights")
-    tables = [read_weights(Path(file)) for file in given]
-    if all(len(rows) > 1 and len(rows[0]) > 1 for _, rows in tables):
-        return [ff.ahp(rows, names) for names, rows in tables]
-    if len(tables) > 1:
-        raise InputError("--weights: several files must each hold pairwise comparisons.")
-    names, rows = tables[0]
-    weights = [weight for row in rows for weight in row]
-    return dict(zip(names, weights, strict=True)) if names else weights
+from .weights import numbers_in, weights_from
 
 
 @command(options.READING)
@@ -46,8 +18,8 @@ def _weights(given: tuple[str, ...]) -> Any:
     "--weights",
     metavar="LIST|NAME|FILE",
     multiple=True,
-    help="0.2,0.3,0.5; equal; entropy; or a file of weights, or of pairwise comparisons (AHP), "
-    "which may be repeated for each group.",
+    help="0.2,0.3,0.5; equal; entropy; exceedance; or a file of weights, of a row of them for each "
+    "object, or of pairwise comparisons (AHP), which may be repeated for each group.",
 )
 @click.option(
     "--grades", "limits", metavar="FILE", help="Grade limits, if FILE holds measurements."
@@ -90,5 +62,6 @@ def evaluate(
         data = job.read(file, "measurements", missing="keep")
         settings["limits"] = ff.read_form(limits)
         settings["na"] = job.reading["na"] or None
-    values = None if scores is None else _numbers(scores, "--scores")
-    return ff.evaluate(data, _weights(weights), scores=values, **settings, **job.running)
+    values = None if scores is None else numbers_in(scores, "--scores")
+    weighted = weights_from(weights, data, job.reading["id"])
+    return ff.evaluate(data, weighted, scores=values, **settings, **job.running)

@@ -1,6 +1,5 @@
 """`evaluate`."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,19 +7,18 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, slices
-from ..core.errors import InputError, listed, one_of
+from ..core.errors import InputError, one_of
 from ..core.form import Form
 from ..core.progress import Progress
 from ..core.table import Name
 from ..core.work import Work
 from ..inputs.alignment import in_order, names_or_none
-from ..inputs.arrays import unmasked
 from ..relations.composition import composed
 from ..relations.operators import OPERATORS
-from .comparisons import ahp
-from .evidence import Evidence, from_limits, from_memberships
-from .result import Evaluation, Priorities
-from .weights import Node, Weighting, weigh
+from .evidence import from_limits, from_memberships
+from .result import Evaluation
+from .weighting import weighting_of
+from .weights import Node
 
 _OBJECTS_AT_ONCE = 2**13
 
@@ -45,8 +43,9 @@ def evaluate(
     Args:
         data: R, as factors by grades or objects by factors by grades, or a form from `read_form`.
             With `limits`, measurements, as objects by factors. NaN marks a missing factor.
-        weights: A number for each factor, a dict by name, "equal", "entropy", a matrix of pairwise
-            comparisons, or results of `ahp`. By default, a form's own, or else equal.
+        weights: A number for each factor, a dict by name, "equal", "entropy", "exceedance", a table
+            of objects by factors, a matrix of pairwise comparisons, or results of `ahp`. By
+            default, a form's own, or else equal.
         operator: "weighted", "max-min", "max-product" or "bounded-min".
         limits: Each factor's limit for each grade, from the best: a form, or a dict of lists.
             A limit may be a band, as `(6, 9)`.
@@ -73,12 +72,12 @@ def evaluate(
     values = _scores(form.scores if scores is None else scores, evidence.grades)
     if weights is None and form.weights:
         weights = form.weights
-    weighting = _weighting(weights, groups or form.groups, evidence)
+    weighting = weighting_of(weights, groups or form.groups, evidence)
 
     def evaluate_some(objects: slice) -> tuple[dict[Name, Array], Any]:
         memberships, known, worst = evidence.block(objects)
         by_group: dict[Name, Array] = {}
-        _combine(weighting.root, memberships, known, operator, by_group)
+        _combine(weighting.root, objects, memberships, known, operator, by_group)
         return by_group, worst
 
     with Work(n_jobs, progress) as work:
@@ -104,89 +103,33 @@ def _scores(scores: Any, grades: Sequence[Name]) -> Array | None:
     return None if scores is None else np.array(_one_each("scores", list(scores), grades), float)
 
 
-def _priorities(weights: Any) -> list[Priorities]:
-    """Give the results of AHP, if that is what the weights are or call for."""
-    if isinstance(weights, Priorities):
-        return [weights]
-    if isinstance(weights, list | tuple) and weights and isinstance(weights[0], Priorities):
-        return list(weights)
-    return [ahp(weights)] if np.ndim(weights) == 2 and 1 not in np.shape(weights) else []
-
-
-def _weighting(
-    weights: Any, groups: Mapping[Name, Sequence[Name]], evidence: Evidence
-) -> Weighting:
-    factors, how, priorities = list(evidence.factors), "given", _priorities(weights)
-    given: dict[Name, float] = {}
-    if weights is None or isinstance(weights, str):
-        how = one_of("kind of weights", weights or "equal", ("equal", "entropy"))
-        if how == "entropy":
-            given = dict(zip(factors, evidence.unevenness(), strict=True))
-            if sum(given.values()) < 1e-12:
-                raise InputError("Entropy weights need factors that vary. Use other weights.")
-    elif hasattr(weights, "keys") and np.ndim(weights) < 2:
-        given = _by_position([weight for _, weight in weights.items()], list(weights.keys()))
-    elif not priorities:
-        given = _by_position(_as_floats(weights).ravel(), factors)
-    for each in priorities:
-        how, given = "ahp", given | _by_position(each.weights, each.names or factors)
-        if not each.consistent:
-            warnings.warn(
-                f"The pairwise comparisons are inconsistent: their ratio is "
-                f"{each.consistency_ratio:.3f}, and should be below 0.1.",
-                stacklevel=3,
-            )
-    root, is_rescaled = weigh(factors, groups, _respelled(given, groups, evidence))
-    return Weighting(root, how, is_rescaled and how == "given", priorities)
-
-
-def _respelled(
-    given: Mapping[Name, Any], groups: Mapping[Name, Sequence[Name]], evidence: Evidence
-) -> dict[Name, Any]:
-    """Put each weight under its factor's own spelling."""
-    weights = {}
-    for name, weight in given.items():
-        own = name if name in groups else evidence.known_as(name)
-        if own in weights:
-            raise InputError(f"{own} has two weights. Give it one.")
-        weights[own] = weight
-    return weights
-
-
-def _as_floats(weights: Any) -> Array:
-    """Take numbers of any type as floats, since a composition works in its weights' type."""
-    try:
-        return np.asarray(unmasked(weights), float)
-    except (TypeError, ValueError):
-        raise InputError("The weights must be numbers, in rows of equal length.") from None
-
-
-def _by_position(weights: Any, names: Sequence[Name]) -> dict[Name, float]:
-    numbers = _as_floats(weights)
-    if numbers.shape != (len(names),):
-        raise InputError(
-            f"Give {len(names)} weights, not {numbers.size}: one each for {listed(names, 12)}."
-        )
-    return dict(zip(names, numbers.tolist(), strict=True))
-
-
 def _combine(
-    node: Node, memberships: Array, known: Array, operator: str, by_group: dict[Name, Array]
+    node: Node,
+    objects: slice,
+    memberships: Array,
+    known: Array,
+    operator: str,
+    by_group: dict[Name, Array],
 ) -> tuple[Array, Array]:
     """Give a node's B, as grades by objects, and the objects for which anything in it is known."""
     if node.factor is not None:
         return memberships[node.factor], known[node.factor]
-    parts = [_combine(member, memberships, known, operator, by_group) for member in node.members]
+    parts = [
+        _combine(member, objects, memberships, known, operator, by_group) for member in node.members
+    ]
     rows, has = (np.array(side) for side in zip(*parts, strict=True))
-    weights = np.array([[member.weight for member in node.members]])
+    weights = node.weights_for(objects)
     # A missing factor's row is 0, and the others' weights grow by 1 / share. For the operators that
     # take minima, min(a / share, r) is min(a, r·share) / share: one composition serves all objects.
-    share = np.where(has.all(axis=0), 1, (weights.T * has).sum(axis=0))
-    if operator.endswith("min"):
+    share = np.where(has.all(axis=0), 1, (weights * has).sum(axis=0))
+    takes_minima = operator.endswith("min")
+    if takes_minima:
         rows *= share
-    product = composed(weights, rows.reshape(len(rows), -1), operator, Work(1)).reshape(
-        rows.shape[1:]
-    )
+    if weights.shape[1] > 1:  # Each object's own weights go in first, which leaves ones for all.
+        (np.minimum if takes_minima else np.multiply)(rows, weights[:, None], out=rows)
+        weights = np.ones((len(rows), 1))
+    product = composed(weights.T, rows.reshape(len(rows), -1), operator, Work(1))
+    product = product.reshape(rows.shape[1:])
     combined = np.minimum(product / np.where(share > 0, share, 1), 1)
     by_group[node.name] = np.where(share > 0, combined, np.nan)
     return combined, share > 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..inputs.frames import is_frame, is_pandas
 from ..loading import read_form
 from ..reading.cells import amount_of
 from .codes import ask_about_negatives, without_codes
-from .limits import are_positive, closed, goodness, grade_factor, parse_limits
+from .limits import Side, are_positive, closed, goodness, grade_factor, parse_limits
 from .matching import Match, disagree, match_columns, place_of
 from .weights import unevenness
 
@@ -41,6 +42,14 @@ class Evidence:
     is_single: bool = False
     matches: Sequence[Match] = ()
     unused: Sequence[Name] = ()  # Columns of measurements that have no limits
+    values: Array | None = None  # The measurements, as factors by objects
+    sides: Sequence[list[Side]] = ()  # Each factor's limits
+    index: Any = None  # That of the pandas frame of measurements
+
+    @cached_property
+    def known(self) -> Array:
+        """Which factors are not missing, as factors by objects."""
+        return self.block(slice(None))[1] if self.values is None else ~np.isnan(self.values)
 
     def known_as(self, name: Name) -> Name:
         """Give a factor's own spelling of its name."""
@@ -195,6 +204,9 @@ def from_limits(
         is_single=is_single,
         matches=matches,
         unused=[name for k, name in enumerate(table.columns) if k not in columns],
+        values=values,
+        sides=sides,
+        index=table.index,
     )
 
 

@@ -67,7 +67,8 @@ class Evaluation(Result):
         memberships: B, not normalised. It is NaN for an object with no known factor.
         groups: The B of each group, by name.
         grades: The grades' names, or their numbers from 0.
-        weights: Each factor's and group's weight among its siblings.
+        weights: Each factor's and group's weight among its siblings. Where weights go object by
+            object, each is an array, with NaN for an object that has no verdict.
         score: The mean of the grades' values, weighted by B, if they have values.
         worst_factor: With limits, the factor of the worst grade.
         worst_grade: That factor's grade.
@@ -83,13 +84,20 @@ class Evaluation(Result):
         worst: Array | None,
     ) -> None:
         self.grades, self.operator = evidence.grades, operator
-        self.weights = {node.name: node.weight for node, _, _ in weighting.rows()}
         self.evidence = evidence
         self.weighting = weighting
         self._b = by_group.pop("")
         self._is_unknown = np.isnan(self._b[:, 0])
         if self._is_unknown.all():
-            raise InputError("Every factor is missing, so there is nothing to evaluate.")
+            raise InputError(
+                "Every factor is missing or has no weight, so there is nothing to evaluate."
+            )
+        self.weights = {node.name: node.weight for node, _, _ in weighting.rows()}
+        if weighting.is_by_object:
+            self.weights = {
+                name: np.where(self._is_unknown, np.nan, weight)
+                for name, weight in self.weights.items()
+            }
         self.details: dict[str, Array] = {}
         if scores is not None:
             with np.errstate(invalid="ignore"):

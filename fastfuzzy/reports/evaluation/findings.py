@@ -10,6 +10,7 @@ from .priorities import consistency, derivation
 
 if TYPE_CHECKING:
     from ...evaluation.result import Evaluation
+    from ...evaluation.weights import Weighting
 
 _SOURCES = {
     "given": Text("Memberships were given.", "隶属度为直接给定。"),
@@ -25,7 +26,13 @@ _HOW = {
     "given": Text("Weights were given.", "权重为给定值。"),
     "equal": Text("Weights are equal.", "各因素等权。"),
     "entropy": Text("Weights are by the entropy method.", "权重由熵权法确定。"),
+    "exceedance": Text(
+        "Each object's weights are by exceedance: the value over the mean of its factor's limits, "
+        "or the inverse where higher is better, normalised.",
+        "各对象的权重由超标倍数法确定：实测值除以该因素各级限值的均值（越大越好的因素取倒数），再归一化。",
+    ),
 }
+_BY_OBJECT = Text("Weights were given object by object.", "权重按对象分别给定。")
 _RESCALED = Text("They were rescaled to sum to 1.", "已归一化为和为 1。")
 _WORST = Text(
     "Averaging can hide one bad factor, so the worst factor's own grade stands beside each.",
@@ -72,15 +79,38 @@ def measurements(result: "Evaluation") -> list[Text]:
 def method(result: "Evaluation") -> Text:
     """Say where R and the weights came from, and how they were combined."""
     weighting = result.weighting
-    methods = dict.fromkeys(each.method for each in weighting.priorities)
     formula = f"{result.operator}, b = {OPERATORS[result.operator]}"
     return sentences(
         _SOURCES[result.evidence.source],
-        *([derivation(each) for each in methods] or [_HOW[weighting.how]]),
+        *_origin(weighting),
         _RESCALED if weighting.is_rescaled else None,
         *map(consistency, weighting.priorities),
         Text(f"The operator is {formula}.", f"合成算子为 {formula}。"),
     )
+
+
+def _origin(weighting: "Weighting") -> list[Text]:
+    if weighting.priorities:
+        return list(dict.fromkeys(derivation(each.method) for each in weighting.priorities))
+    if weighting.how == "given" and weighting.is_by_object:
+        return [_BY_OBJECT]
+    found = [_HOW[weighting.how]]
+    if n := weighting.n_level:
+        found.append(
+            Text(
+                f"For {counted(n, 'object')}, every value is 0, so the weights are equal.",
+                f"{n:,} 个对象的实测值全为 0，取等权。",
+            )
+        )
+    if n := weighting.n_unbounded:
+        found.append(
+            Text(
+                f"For {counted(n, 'object')}, a value of 0 where higher is better takes all the "
+                "weight.",
+                f"{n:,} 个对象中越大越好的因素实测值为 0，该因素占全部权重。",
+            )
+        )
+    return found
 
 
 def verdict(result: "Evaluation") -> Text:
@@ -104,8 +134,8 @@ def _tally(result: "Evaluation") -> Text:
         f"各等级的对象数：{'，'.join(tally + [f'并列: {n_ties:,}'] * bool(n_ties))}。",
     )
     unknown = Text(
-        f"{counted(counts[None], 'object has', 'objects have')} no known factor.",
-        f"{counts[None]:,} 个对象的因素全部缺失。",
+        f"{counted(counts[None], 'object has', 'objects have')} no known factor that has weight.",
+        f"{counts[None]:,} 个对象有权重的因素全部缺失。",
     )
     return sentences(
         verdicts,

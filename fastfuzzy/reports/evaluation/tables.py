@@ -26,7 +26,8 @@ _DETAILS = {
 def sheets(result: "Evaluation") -> list[Sheet]:
     """Give the verdicts, those of any groups, and the weights."""
     groups = [_groups(result)] if result.groups else []
-    return [_verdicts(result), *groups, _weights(result)]
+    weights = _by_object(result) if result.weighting.is_by_object else _weights(result)
+    return [_verdicts(result), *groups, weights]
 
 
 def _graded(result: "Evaluation", b: Array, verdicts: Array) -> list[Column]:
@@ -65,3 +66,12 @@ def _weights(result: "Evaluation") -> Sheet:
             Column("overall", Text("In the whole", "总权重"), overall, ".4f"),
         ]
     return Sheet("weights", WEIGHTS, columns, shown=40)
+
+
+def _by_object(result: "Evaluation") -> Sheet:
+    columns = [Column("object", _OBJECT, result.evidence.objects)]
+    columns += [Column(str(name), str(name), w, ".4f") for name, w in result.weights.items()]
+    note = Text(
+        "A member's weight is its share within its group.", "组内各项的权重为其在组内的份额。"
+    )
+    return Sheet("weights", WEIGHTS, columns, note if result.groups else None, shown=40)

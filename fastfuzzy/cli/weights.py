@@ -1,0 +1,69 @@
+"""What `--weights` names: a method, numbers, or files."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import fastfuzzy as ff
+
+from ..core.errors import InputError, blamed
+
+_METHODS = ("equal", "entropy", "exceedance")
+
+
+def numbers_in(text: str, option: str) -> list[float]:
+    """Read `0.2,0.3,0.5`."""
+    from ..reading.cells import amount_of
+
+    numbers = [amount_of(part) for part in text.replace("，", ",").replace(",", " ").split()]
+    if None in numbers:
+        raise InputError(f"{option}: '{text}' is neither a file nor numbers such as 0.2,0.3,0.5.")
+    return [number for number in numbers if number is not None]
+
+
+def weights_from(given: tuple[str, ...], data: Any, id: str | None) -> Any:
+    """Give the weights as `evaluate` takes them. `id` is the column that names the objects."""
+    if not given:
+        return None
+    if len(given) == 1 and given[0] in _METHODS:
+        return given[0]
+    if not os.path.exists(given[0]):
+        return numbers_in(",".join(given), "--weights")
+    found = [_from_file(file, data, id) for file in given]
+    if all(isinstance(each, ff.Priorities) for each in found):
+        return found
+    if len(found) > 1:
+        raise InputError("--weights: several files must each hold pairwise comparisons.")
+    return found[0]
+
+
+def _from_file(file: str, data: Any, id: str | None) -> Any:
+    from ..loading import read_weights
+
+    names, rows = read_weights(Path(file))
+    with blamed(file):
+        if not rows:
+            raise InputError("It holds no weights.")
+        if len(rows[0]) == 1:
+            return _listed(names, [row[0] for row in rows])
+        form = ff.read_form(file)
+        owners = form.objects or form.factors
+        are_numbered = isinstance(owners[0], int)
+        if are_numbered and len(rows) == 1 and id not in form.grades:
+            return _listed(names, rows[0])
+        objects = data.rows if isinstance(data, ff.Table) else data.objects or ()
+        are_objects = not are_numbered and set(owners) <= set(map(str, objects))
+        if _look_like_comparisons(rows) and not are_objects:
+            return ff.ahp(rows, names)
+    naming = id if id in form.grades else 0 if form.objects else None
+    return ff.read(file, "measurements", id=naming, missing="keep")
+
+
+def _look_like_comparisons(rows: list[list[float]]) -> bool:
+    return len(rows) == len(rows[0]) and all(row[k] == 1 for k, row in enumerate(rows))
+
+
+def _listed(names: Any, weights: list[float]) -> Any:
+    if names and len(set(names)) < len(names):
+        raise InputError("A name comes twice. Give each one weight.")
+    return dict(zip(names, weights, strict=True)) if names else weights

@@ -1,0 +1,221 @@
+"""From weights in any form that `evaluate` takes, to a weight for each name."""
+
+import warnings
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.errors import InputError, listed, one_of
+from ..core.table import Name, Table
+from ..inputs.alignment import names_or_none, order
+from ..inputs.api import as_measurements
+from ..inputs.arrays import unmasked
+from ..inputs.frames import is_frame, is_pandas, plain_names
+from .comparisons import ahp
+from .evidence import Evidence
+from .exceedance import exceedances
+from .result import Priorities
+from .weights import Groups, Weighting, weigh
+
+_KINDS = ("equal", "entropy", "exceedance")
+_ROUNDING = 0.02  # Of a printed row of weights, whose sum should be 1
+
+
+def weighting_of(weights: Any, groups: Groups, evidence: Evidence) -> Weighting:
+    """Build the tree of weights."""
+    how = "given"
+    notes: dict[str, int] = {}
+    priorities = _priorities(weights, evidence)
+    given: dict[Name, Any]
+    if priorities:
+        how = "ahp"
+        given = _from_priorities(priorities, evidence)
+    elif weights is None or isinstance(weights, str):
+        how = one_of("kind of weights", weights or "equal", _KINDS)
+        given = _by_entropy(evidence) if how == "entropy" else {}
+        if how == "exceedance":
+            found = exceedances(evidence)
+            given = dict(zip(evidence.factors, found.ratios, strict=True))
+            notes = {"n_level": found.n_level, "n_unbounded": found.n_unbounded}
+    elif _is_table(weights):
+        given = _from_table(_as_table(weights), evidence)
+    elif hasattr(weights, "keys"):
+        given = _by_position([weight for _, weight in weights.items()], list(weights.keys()))
+    else:
+        given = _by_position(weights, evidence.factors)
+
+    given = _respelled(given, groups, evidence)
+    given = {name: _settled(name, weight, evidence) for name, weight in given.items()}
+    root, is_rescaled = weigh(evidence.factors, groups, given, evidence.objects)
+    return Weighting(root, how, is_rescaled and how == "given", priorities, **notes)
+
+
+def _is_table(weights: Any) -> bool:
+    if isinstance(weights, list | tuple):
+        return bool(weights) and np.ndim(weights[0]) == 1
+    return len(getattr(weights, "shape", ())) == 2
+
+
+def _priorities(weights: Any, evidence: Evidence) -> list[Priorities]:
+    """Give the results of AHP, if that is what the weights are or call for."""
+    if isinstance(weights, Priorities):
+        return [weights]
+    if isinstance(weights, list | tuple) and weights and isinstance(weights[0], Priorities):
+        return list(weights)
+    if not _is_table(weights):
+        return []
+    n_rows, n_columns = getattr(weights, "shape", None) or (len(weights), len(weights[0]))
+    if n_rows != n_columns or n_rows == 1:
+        return []
+    may_be_by_object = n_rows == len(evidence.objects)
+    if may_be_by_object and _is_by_object(weights, evidence):
+        return []
+    try:
+        if isinstance(weights, Table):
+            return [ahp(weights.to_numpy(), names_or_none(weights.columns))]
+        return [ahp(weights)]
+    except InputError as error:
+        if not may_be_by_object:
+            raise
+        raise InputError(
+            f"{error} If these are each object's weights, name the rows as the objects are named, "
+            "or make each row sum to 1."
+        ) from None
+
+
+def _is_by_object(weights: Any, evidence: Evidence) -> bool:
+    """Tell a square of weights for each object from comparisons, even ones with a slip in them."""
+    try:
+        table = _as_table(weights)
+    except InputError:  # Comparisons may be text, such as 1/3.
+        return False
+    rows = set(map(str, table.rows))
+    has_own_rows = not _only_count(table.rows) and rows != set(map(str, table.columns))
+    if has_own_rows and rows == set(map(str, evidence.objects)):
+        return True
+    return bool((np.abs(np.nansum(table.values, axis=1) - 1) <= _ROUNDING).all())
+
+
+def _from_priorities(priorities: list[Priorities], evidence: Evidence) -> dict[Name, Any]:
+    given: dict[Name, Any] = {}
+    for each in priorities:
+        weights = _by_position(each.weights, each.names or evidence.factors)
+        if twice := [name for name in weights if name in given]:
+            raise InputError(f"{twice[0]} is in two sets of comparisons. Keep it in one.")
+        given |= weights
+        if not each.consistent:
+            warnings.warn(
+                f"The pairwise comparisons are inconsistent: their ratio is "
+                f"{each.consistency_ratio:.3f}, and should be below 0.1.",
+                stacklevel=4,
+            )
+    return given
+
+
+def _by_entropy(evidence: Evidence) -> dict[Name, Any]:
+    spreads = evidence.unevenness()
+    if sum(spreads) < 1e-12:
+        raise InputError("Entropy weights need factors that vary. Use other weights.")
+    return dict(zip(evidence.factors, spreads, strict=True))
+
+
+def _as_table(weights: Any) -> Table:
+    if isinstance(weights, Table):
+        return weights
+    if is_pandas(weights):
+        worded = [name for name, cells in weights.items() if all(isinstance(c, str) for c in cells)]
+        weights = weights.set_index(worded[0]) if len(worded) == 1 else weights
+        rows = plain_names(weights.index)
+        values = _as_floats(weights.to_numpy(object, na_value=None))
+        return Table(values, plain_names(weights.columns), rows, index=weights.index)
+    if is_frame(weights):
+        return as_measurements(weights, "keep")
+    values = _as_floats(weights)
+    return Table(values, range(values.shape[1]), range(len(values)))
+
+
+def _from_table(table: Table, evidence: Evidence) -> dict[Name, Any]:
+    """Take a row of weights for each object; or one row, or one column, for them all."""
+    values = _as_floats(table.to_numpy())
+    n_rows, n_columns = table.shape
+    if n_columns == 1 and len(evidence.factors) > 1:
+        return _by_position(values[:, 0], _names(table.rows, evidence))
+    names = _names(table.columns, evidence)
+    if n_columns != len(names):
+        raise InputError(
+            f"Each row needs {len(names)} weights, not {n_columns}: one each for "
+            f"{listed(names, 12)}."
+        )
+    is_an_object = bool(names_or_none(table.rows)) and table.rows[0] in evidence.objects
+    if n_rows == 1 and not is_an_object:
+        return _by_position(values[0], names)
+    places = _places_of_objects(table, evidence)
+    values = values if places is None else values[places]
+    if len(values) != len(evidence.objects):
+        raise InputError(
+            f"Give a row of weights for each of {len(evidence.objects):,} objects, not {n_rows:,} "
+            "rows. Pairwise comparisons must be square."
+        )
+    return _by_name(list(values.T), names)
+
+
+def _names(names: Sequence[Name], evidence: Evidence) -> Sequence[Name]:
+    """Give the weights' own names where the factors have names too, and else the factors'."""
+    are_named = names_or_none(names) and names_or_none(evidence.factors)
+    return names if are_named or set(names) >= set(evidence.factors) else evidence.factors
+
+
+def _places_of_objects(table: Table, evidence: Evidence) -> Array | None:
+    theirs, mine = table.rows, evidence.objects
+    are_worded = names_or_none(theirs) and names_or_none(mine)
+    if not are_worded and table.index is not None and evidence.index is not None:
+        theirs, mine = table.index, evidence.index
+    elif _only_count(theirs) or _only_count(mine):
+        return None
+    return order(theirs, mine, "The objects' weights", may_have_more=True)
+
+
+def _only_count(names: Sequence[Name]) -> bool:
+    return isinstance(names, range) or list(names) == list(range(len(names)))
+
+
+def _settled(name: Name, weight: Any, evidence: Evidence) -> Any:
+    """Let an object's weight be blank where its factor is missing. One object's is a number."""
+    if np.ndim(weight) == 0:
+        return weight
+    if name in evidence.factors and np.isnan(weight).any():
+        is_known = evidence.known[evidence.factors.index(name)]
+        weight = np.where(np.isnan(weight) & ~is_known, 0, weight)
+    return float(weight[0]) if evidence.is_single else weight
+
+
+def _respelled(given: Mapping[Name, Any], groups: Groups, evidence: Evidence) -> dict[Name, Any]:
+    """Put each weight under its factor's own spelling."""
+    names = [name if name in groups else evidence.known_as(name) for name in given]
+    return _by_name(list(given.values()), names)
+
+
+def _as_floats(weights: Any) -> Array:
+    """Take numbers of any type as floats, since a composition works in its weights' type."""
+    try:
+        return np.asarray(unmasked(weights), float)
+    except (TypeError, ValueError):
+        raise InputError("The weights must be numbers, in rows of equal length.") from None
+
+
+def _by_position(weights: Any, names: Sequence[Name]) -> dict[Name, Any]:
+    numbers = np.atleast_1d(_as_floats(weights))
+    if numbers.shape != (len(names),):
+        raise InputError(
+            f"Give {len(names)} weights, not {numbers.size}: one each for {listed(names, 12)}."
+        )
+    return _by_name(numbers.tolist(), names)
+
+
+def _by_name(weights: list[Any], names: Sequence[Name]) -> dict[Name, Any]:
+    if twice := [name for name, n in Counter(names).items() if n > 1]:
+        raise InputError(f"{twice[0]} has two weights. Give it one.")
+    return dict(zip(names, weights, strict=True))
