@@ -127,3 +127,29 @@ def test_files_of_weights_by_object(cli, write, n, names):
     first = json.loads(run("exceedance", "--format", "json", "-ow.csv", "--table", "weights"))
     again = json.loads(run("w.csv", "--format", "json"))
     assert_allclose(again["memberships"], first["memberships"])
+
+
+def test_comparisons_from_matlab(cli, case):
+    words = case("relation-matlab.txt"), "--weights", case("ahp-matlab.txt"), "--format", "json"
+    weights = json.loads(cli("evaluate", *words).stdout)["weights"]
+    assert list(weights.values()) == pytest.approx([0.309, 0.582, 0.109], abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[0.2 0.3 0.5]",
+        "A = [0.2, 0.3, 0.5];",
+        "[0.2; 0.3; 0.5]",
+        "（0.2，0.3，0.5）",
+        "0,2;0,3;0,5",
+    ],
+)
+def test_vectors_are_taken_as_given(cli, case, text):
+    found = cli("evaluate", case("relation-matlab.txt"), "--weights", text, "--format", "json")
+    assert list(json.loads(found.stdout)["weights"].values()) == [0.2, 0.3, 0.5]
+
+
+def test_a_matrix_is_not_taken_for_a_vector(cli, case):
+    refused = cli("evaluate", case("relation-matlab.txt"), "--weights", "[1 2; 3]", status=2)
+    assert "neither a file nor numbers" in refused.output

@@ -1,6 +1,7 @@
 """What `--weights` names: a method, numbers, or files."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,19 @@ import fastfuzzy as ff
 from ..core.errors import InputError, blamed
 
 _METHODS = ("equal", "entropy", "exceedance")
+_VECTOR = re.compile(r"(?:\w+\s*=\s*)?[\[(](.*)[\])]")
 
 
 def numbers_in(text: str, option: str) -> list[float]:
-    """Read `0.2,0.3,0.5`."""
-    from ..reading.cells import amount_of
+    """Read `0.2,0.3,0.5`, or a vector as papers and MATLAB write it: `A=[0.2 0.3 0.5]`."""
+    from ..reading.cells import HALF_WIDTH, amount_of
 
-    numbers = [amount_of(part) for part in text.replace("，", ",").replace(",", " ").split()]
+    plain = text.translate(HALF_WIDTH).strip("; ")
+    if vector := _VECTOR.fullmatch(plain):
+        plain = vector[1]
+    # Between semicolons, a comma is a decimal mark.
+    parts = plain.split(";") if ";" in plain else re.sub("[,、]", " ", plain).split()
+    numbers = [amount_of(part.strip()) for part in parts]
     if None in numbers:
         raise InputError(f"{option}: '{text}' is neither a file nor numbers such as 0.2,0.3,0.5.")
     return [number for number in numbers if number is not None]
