@@ -153,3 +153,21 @@ def test_vectors_are_taken_as_given(cli, case, text):
 def test_a_matrix_is_not_taken_for_a_vector(cli, case):
     refused = cli("evaluate", case("relation-matlab.txt"), "--weights", "[1 2; 3]", status=2)
     assert "neither a file nor numbers" in refused.output
+
+
+def test_names_in_a_column_are_never_passed_over():
+    polars = pytest.importorskip("polars")
+    sites = SITES.reset_index(names="site")
+    own = polars.DataFrame(OWN[::-1].reset_index(names="site").to_dict("list"))
+    assert_allclose(ff.evaluate(SITES, own, limits=LIMITS).memberships, B)
+    with pytest.raises(ff.InputError, match='id="site"'):
+        ff.evaluate(sites, own, limits=LIMITS)
+    named = ff.read(sites, "measurements", id="site")
+    assert_allclose(ff.evaluate(named, own, limits=LIMITS).memberships, B)
+
+
+def test_fractions_by_object_for_a_form(cli, write):
+    form = write("object,factor,good,poor\nA,a,1,0\n,b,.5,.5\nB,a,1,0\n,b,0,1\n")
+    own = write("object,b,a\nB,3/4,1/4\nA,1/2,1/2\n", "own.csv")
+    found = json.loads(cli("evaluate", form, "--weights", own, "--format", "json").stdout)
+    assert found["memberships"] == [[0.75, 0.25], [0.25, 0.75]]

@@ -45,7 +45,10 @@ def weights_from(given: tuple[str, ...], data: Any, id: str | None) -> Any:
 
 
 def _from_file(file: str, data: Any, id: str | None) -> Any:
+    import numpy as np
+
     from ..loading import read_weights
+    from ..reading.cells import amount_of
 
     names, rows = read_weights(Path(file))
     with blamed(file):
@@ -60,9 +63,13 @@ def _from_file(file: str, data: Any, id: str | None) -> Any:
             return _listed(names, rows[0])
         objects = data.rows if isinstance(data, ff.Table) else data.objects or ()
         are_objects = not are_numbered and set(owners) <= set(map(str, objects))
-        if _look_like_comparisons(rows) and not are_objects:
+        are_factors = not are_numbered and set(owners) == set(form.grades)
+        if are_factors or (_look_like_comparisons(rows) and not are_objects):
             return ff.ahp(rows, names)
-    naming = id if id in form.grades else 0 if form.objects else None
+    if any("/" in cell for row in form.cells for cell in row):  # Only a form reads fractions.
+        cells = [[amount_of(cell) for cell in row] for row in form.cells]
+        return ff.Table(np.array(cells, float), form.grades, owners)
+    naming = id if id in form.grades else None if are_numbered else 0
     return ff.read(file, "measurements", id=naming, missing="keep")
 
 

@@ -44,6 +44,7 @@ class Evidence:
     unused: Sequence[Name] = ()  # Columns of measurements that have no limits
     values: Array | None = None  # The measurements, as factors by objects
     sides: Sequence[list[Side]] = ()  # Each factor's limits
+    left_out: Sequence[str] = ()  # Columns beside the measurements that hold no numbers
     index: Any = None  # That of the pandas frame of measurements
 
     @cached_property
@@ -206,6 +207,7 @@ def from_limits(
         unused=[name for k, name in enumerate(table.columns) if k not in columns],
         values=values,
         sides=sides,
+        left_out=list(table.left_out),
         index=table.index,
     )
 

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.errors import InputError, listed, one_of
+from ..core.errors import InputError, in_shell, listed, one_of, option
 from ..core.table import Name, Table
 from ..inputs.alignment import names_or_none, order
 from ..inputs.api import as_measurements
 from ..inputs.arrays import unmasked
 from ..inputs.frames import is_frame, is_pandas, plain_names
+from ..loading import read
 from .comparisons import ahp
 from .evidence import Evidence
 from .exceedance import exceedances
@@ -132,7 +133,10 @@ def _as_table(weights: Any) -> Table:
         values = _as_floats(weights.to_numpy(object, na_value=None))
         return Table(values, plain_names(weights.columns), rows, index=weights.index)
     if is_frame(weights):
-        return as_measurements(weights, "keep")
+        table = as_measurements(weights, "keep")
+        if len(table.left_out) == 1:  # The one column of text names the objects.
+            return read(weights, "measurements", id=next(iter(table.left_out)), missing="keep")
+        return table
     values = _as_floats(weights)
     return Table(values, range(values.shape[1]), range(len(values)))
 
@@ -170,6 +174,14 @@ def _names(names: Sequence[Name], evidence: Evidence) -> Sequence[Name]:
 
 def _places_of_objects(table: Table, evidence: Evidence) -> Array | None:
     theirs, mine = table.rows, evidence.objects
+    # Going by position would pass over names that are there, but were not taken as the rows'.
+    if _only_count(theirs) and table.left_out:
+        raise InputError(f"Which of {listed(table.left_out)} names the rows of weights? Keep one.")
+    if _only_count(mine) and evidence.left_out and names_or_none(theirs):
+        raise InputError(
+            "The rows of weights have names, but the objects have none. Name them with "
+            f"{option(id=evidence.left_out[0])}{'' if in_shell.get() else ' in fastfuzzy.read'}."
+        )
     are_worded = names_or_none(theirs) and names_or_none(mine)
     if not are_worded and table.index is not None and evidence.index is not None:
         theirs, mine = table.index, evidence.index

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Groups = Mapping[Name, Sequence[Name]]
 
+_TOO_LARGE = 1e300  # To be added up
+
 
 def unevenness(amounts: Array) -> float:
     """Give 1 minus the entropy of some amounts, as a share of the most that it could be."""
@@ -81,7 +83,7 @@ def weigh(
             f"There is no factor or group {unknown[0]}. The factors are: {listed(factors, 16)}."
         )
     for name, weight in given.items():
-        is_wrong = ~(np.isfinite(weight) & (weight >= 0))
+        is_wrong = ~np.logical_and(weight >= 0, weight < _TOO_LARGE)
         if is_wrong.any():
             raise InputError(
                 f"The weight of {name}{_whose(is_wrong, objects)} must be a number of at least 0, "
