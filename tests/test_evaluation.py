@@ -141,6 +141,7 @@ def test_several_objects_in_a_spreadsheet(write):
         ({"groups": {"a": ["b"], "b": ["a"]}}, "inside itself"),
         ({"groups": {"a": [9]}}, "no factor or group 9"),
         ({"data": VOTES * 3}, "from 0 to 1"),
+        ({"scores": [1, 2, np.nan, 4]}, "a number for every grade"),
         ({"scores": [1]}, "4 grades, but 1 scores"),
         ({"limits": {0: [1, 3, 2]}}, "must rise, fall or widen"),
         ({"limits": {"zinc": [1, 2]}}, "the factor zinc"),

@@ -100,7 +100,12 @@ def _one_each(what: str, values: list[Any], grades: Sequence[Name]) -> list[Any]
 def _scores(scores: Any, grades: Sequence[Name]) -> Array | None:
     is_named = isinstance(scores, Mapping) or names_or_none(grades)
     scores = in_order(scores, grades if is_named else None, "The scores")
-    return None if scores is None else np.array(_one_each("scores", list(scores), grades), float)
+    if scores is None:
+        return None
+    values = np.array(_one_each("scores", list(scores), grades), float)
+    if not np.isfinite(values).all():
+        raise InputError("The scores need a number for every grade.")
+    return values
 
 
 def _combine(
