@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import fastfuzzy as ff
 from fastfuzzy.core.errors import QuestionError
+from fastfuzzy.core.form import Form
 
 
 def test_units_in_files(cli, case):
@@ -118,3 +119,12 @@ def test_the_advice_keeps_earlier_codes(dtype):
 
 def test_negative_limits_raise_no_question():
     assert ff.evaluate({"t": -3, "x": 1}, limits={"t": [-2, 5], "x": [1, 2]}).grade == 0
+
+
+def test_units_that_a_form_holds_apart():
+    limits = Form(
+        ["TP", "pH"], ["I", "II"], [["1", "2"], ["6~9", ""]], units={"TP": "mg/L", "pH": "/"}
+    )
+    assert ff.evaluate({"TP (ug/L)": 900, "pH": 7}, limits=limits).worst_grade == "I"
+    with pytest.raises(ff.InputError, match=r"for TP \(mg/L\)"):
+        ff.evaluate({"TP (ppb)": 900, "pH": 7}, limits=limits)

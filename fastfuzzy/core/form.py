@@ -19,3 +19,4 @@ class Form:
     groups: Mapping[Name, Sequence[Name]] = field(default_factory=dict)
     scores: Sequence[float] | None = None
     notes: tuple[Text, ...] = ()
+    units: Mapping[Name, str] = field(default_factory=dict)  # From a column of their own

@@ -167,7 +167,9 @@ def from_limits(
             f"There are {n_limits} limits, so give {n_limits} or {n_limits + 1} grades."
         )
     stated = [parse_limits(factor, cells, n_limits) for factor, cells in rows]
-    matches = match_columns(factors, table.columns)
+    matches = match_columns(
+        factors, table.columns, limits.units if isinstance(limits, Form) else {}
+    )
     sides = [
         [side.like_measurements(match.power, table.values.dtype) for side in own]
         for own, match in zip(stated, matches, strict=True)

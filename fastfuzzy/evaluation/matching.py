@@ -1,7 +1,7 @@
 """Which column measures each factor of the limits, and in what unit."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..core.errors import InputError, listed
@@ -72,15 +72,17 @@ def disagree(name: Name, other: Name) -> bool:
     return bool((ours.doubtful and theirs.unit) or (theirs.doubtful and ours.unit))
 
 
-def match_columns(factors: Sequence[Name], columns: Sequence[Name]) -> list[Match]:
+def match_columns(
+    factors: Sequence[Name], columns: Sequence[Name], units: Mapping[Name, str]
+) -> list[Match]:
     """Give each factor its column: by name, or by position if the columns have no names."""
     is_unnamed = all(isinstance(name, int) for name in columns)
     if is_unnamed and len(factors) == len(columns) and set(factors) != set(columns):
         return [Match(factor, k) for k, factor in enumerate(factors)]
-    return [_match(factor, columns) for factor in factors]
+    return [_match(factor, columns, units.get(factor, "")) for factor in factors]
 
 
-def _match(factor: Name, columns: Sequence[Name]) -> Match:
+def _match(factor: Name, columns: Sequence[Name], unit: str) -> Match:
     place = place_of(factor, columns)
     if place is None:
         raise InputError(
@@ -88,12 +90,13 @@ def _match(factor: Name, columns: Sequence[Name]) -> Match:
             f"columns are: {listed(columns, 16)}. The limits need a row for each factor."
         )
     column = columns[place]
-    limits_unit = _heading(factor).unit
+    stated = f"{factor} ({unit.strip('()（）')})" if re.search(r"[\w%‰°℃]", unit) else factor
+    limits_unit = _heading(stated).unit
     measured_unit = _heading(column).unit
     power = shift(limits_unit, measured_unit) if limits_unit and measured_unit else 0
-    if power is None or disagree(factor, column):
+    if power is None or disagree(stated, column):
         raise InputError(
-            f"The limits are for {factor}, but the measurements are of {column}. Only units that "
+            f"The limits are for {stated}, but the measurements are of {column}. Only units that "
             "differ by an SI prefix, as μg/L and mg/L do, are converted. Convert one of them; or, "
             "if they mean the same, write the same in both brackets."
         )
