@@ -175,6 +175,38 @@ def cmeans(n_rows, depth, c, m, target, dtype=np.float64, **more):
     )
 
 
+def _blobs_and_start():
+    rows = inputs.blobs(100_000, 8, 5, np.float64)
+    return rows, ff.cmeans(rows, 5).centers * 0.9 + 0.05
+
+
+def cmeans_method(name, **more):
+    options = {"metric": name} if name == "cityblock" else {"method": name}
+
+    def ours(rows, centres, n_jobs):
+        return ff.cmeans(rows, m=2, init=centres, max_iter=30, tol=0, n_jobs=n_jobs, **options)
+
+    def check(result, theirs):
+        close(result.centers, theirs[0], 1e-6)
+        close(result.memberships, theirs[1], 1e-6)
+
+    script = Peer("blocked NumPy", partial(peers.numpy_family, method=name, n_iter=30))
+    job = f"cmeans, {name}, 30 iterations"
+    return Case(job, "100,000 × 8, c = 5", _blobs_and_start, ours, [script], check, 2, **more)
+
+
+choose_c = Case(
+    "cmeans, c unknown",
+    "30,000 × 8",
+    lambda: [inputs.blobs(30_000, 8, 5, np.float64)],
+    ff.cmeans,
+    [Peer("50 of our own fits with c given", partial(ff.cmeans, c=5, n_jobs=1), 1 / 50)],
+    lambda chosen, given: assert_array_equal(chosen.centers, given.centers),
+    target=1,
+    floor=0.5,
+)
+
+
 def rules(input, make, support, *, from_lists=False, **more):
     """Each side gets the data as its own reader gives it; with `from_lists`, both get lists."""
 

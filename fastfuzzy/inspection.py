@@ -6,7 +6,7 @@ import numpy as np
 
 from .core.figures import Bars, Figure, only_first
 from .core.progress import Progress
-from .core.report import Column, Report, Sheet, Text, sentences
+from .core.report import Column, Report, Sheet, Text
 from .core.table import Table
 from .core.work import Work
 from .counting.columns import Columns
@@ -95,8 +95,15 @@ class Inspection(Result):
         title, count = Text("The commonest variables", "高频变量"), Text("Samples", "样本数")
         caption = Text("The samples in which each is present.", "各变量出现的样本数。")
         part = only_first(len(names), self.n_variables, Text("variables", "变量"))
-        caption = sentences(caption, part)
-        bars = Bars(title, caption, [str(name) for name in names], [count], counts[:, None], count)
+        bars = Bars(
+            title,
+            caption,
+            [str(name) for name in names],
+            [count],
+            counts[:, None],
+            count,
+            omitted=part,
+        )
         return {"frequencies": bars}
 
 

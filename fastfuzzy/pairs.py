@@ -11,7 +11,7 @@ from .core.errors import whole
 from .core.figures import Figure, HeatMap, only_first
 from .core.groups import Groups
 from .core.progress import Progress
-from .core.report import Fields, Report, Text, counted, records_sheet, sentences
+from .core.report import Fields, Report, Text, counted, records_sheet
 from .core.table import Name, Table
 from .core.work import Work
 from .counting.columns import Columns
@@ -199,6 +199,5 @@ def signed_information(table: Table, columns: Columns, variables: list[int], wor
         "互信息除以 √(H·H)，顺序与结果表一致。红色为正相关，蓝色为负相关。",
     )
     part = only_first(len(names), len(table.columns), Text("variables", "变量"))
-    caption = sentences(caption, part)
     title, legend = Text("Associations", "关联度热图"), Text("Signed association", "带符号的关联度")
-    return HeatMap(title, caption, values, names, names, legend, signed=True)
+    return HeatMap(title, caption, values, names, names, legend, signed=True, omitted=part)

@@ -128,7 +128,9 @@ def test_degenerate_rows_never_give_nan(method, metric, kind):
         [*result.memberships.ravel(), *result.centers.ravel(), result.objective]
     ).all()
     assert adjusted_rand_score(TRUTH, result.labels[:300]) > (0.6 if kind == "far" else 0.9)
-    if (kind, method) == ("line", "gath-geva") or (kind == "copies" and result.covariances is not None):
+    if (kind, method) == ("line", "gath-geva") or (
+        kind == "copies" and result.covariances is not None
+    ):
         assert "lie in a plane" in repr(result)
 
 
@@ -141,6 +143,8 @@ NOISES = {
     "gaussian": lambda rng, shape: rng.normal(size=shape),
     "correlated": lambda rng, shape: rng.normal(size=shape) @ rng.normal(size=(shape[1],) * 2),
     "uniform": lambda rng, shape: rng.random(shape),
+    "skewed": lambda rng, shape: rng.lognormal(size=shape),
+    "graded": lambda rng, shape: rng.binomial(4, 0.5, shape),
 }
 
 

@@ -121,6 +121,11 @@ def test_negative_limits_raise_no_question():
     assert ff.evaluate({"t": -3, "x": 1}, limits={"t": [-2, 5], "x": [1, 2]}).grade == 0
 
 
+def test_a_column_of_units_in_a_file_of_limits(write):
+    limits = ff.read_form(write("factor,unit,I,II\nTP,mg/L,1,2\nTN,mg/L,1,2\n"))
+    assert ff.evaluate({"TP (ug/L)": 900, "TN": 0.5}, limits=limits).worst_grade == "I"
+
+
 def test_units_that_a_form_holds_apart():
     limits = Form(
         ["TP", "pH"], ["I", "II"], [["1", "2"], ["6~9", ""]], units={"TP": "mg/L", "pH": "/"}

@@ -61,6 +61,9 @@ def guarded(monkeypatch):
     )
 
 
+VARIANTS = [{"method": "gath-geva"}, {"method": "medoids"}, {"metric": "cityblock"}]
+
+
 @pytest.mark.parametrize(
     ("n_rows", "n_columns"), [(1, 2), (63, 31), (64, 64), (65, 33), (193, 65), (513, 3)]
 )
@@ -79,6 +82,10 @@ def test_nothing_outside_a_buffer_is_written_or_used(guarded, n_rows, n_columns)
             ff.transitive_closure(place(ff.similarity(place(reals)))),
             ff.cluster(place(reals), "cityblock").to_linkage(),
             ff.cmeans(place(reals), min(n_rows, 5), 1.5, max_iter=3).memberships,
+            *(
+                ff.cmeans(place(reals[:, :3]), 1 + n_rows // 60, 2, max_iter=2, **options).to_dict()
+                for options in (VARIANTS if n_rows > 1 else ())
+            ),
         ]
 
     expected = results(np.ascontiguousarray)

@@ -108,7 +108,7 @@ def test_what_is_asked(text, advice, write):
         ff.read(write(lines(text)))
 
 
-@pytest.mark.parametrize("code", [-3, 8])
+@pytest.mark.parametrize("code", [-1, -3, 8])
 def test_an_array_is_asked_about_its_codes_too(code):
     values = np.array([row.split(",") for row in FLAGS], int)
     values[0, 0] = code

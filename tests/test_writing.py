@@ -2,6 +2,7 @@ import csv
 import os
 import re
 import shutil
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -239,7 +240,9 @@ def look_of(key):
 @pytest.mark.parametrize("name", ["Class", "A class with a very long name indeed"])
 @pytest.mark.parametrize("kind", ["bars", "grades", "curves", "scatter"])
 def test_a_legend_of_thirty_classes_fits(kind, name):
-    drawn = canvas.draw(thirty_classes(kind, name), "en", Figure)
+    drawn = canvas.draw(
+        replace(thirty_classes(kind, name), omitted=figures.Text("Only some.", "")), "en", Figure
+    )
     drawn.savefig(os.devnull, format="png")
     (legend,) = drawn.legends
     (caption,) = drawn.texts
@@ -259,9 +262,12 @@ def test_a_figure_of_only_some_rows_says_how_many_there_are(study, lang):
     for figure, total in [
         (ff.cluster(rows).figure(), 137),
         (ff.cmeans(rows, 2).figure("memberships"), 137),
+        (ff.cmeans(rows.repeat(50, 0), 2).figure("classes"), 6850),
+        (ff.cmeans(rows.repeat(50, 0), 2).figure("profiles"), 6850),
+        (ff.evaluate(np.full((137, 2, 2), 0.5)).figure(), 137),
         (ff.inspect(study.symptoms).figure(), n_variables),
         (ff.associations(study.symptoms).figure(), n_variables),
         (rules.figure(), len(rules.rules)),
     ]:
-        (caption,) = canvas.draw(figure, lang, Figure).texts
+        caption = canvas.draw(figure, lang, Figure).texts[-1]
         assert f"{total:,}" in caption.get_text()

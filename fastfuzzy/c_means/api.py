@@ -99,7 +99,7 @@ def cmeans(
         partition, validity = problem.judge(run)
         is_ours = is_c_chosen or run.m < ms[0]  # Then we, and not the user, made the classes crisp.
         p = chance_p(problem, validity.c) if is_ours else None
-        outliers = outlying_rows(problem.geometry, run.model, partition, run.m, weights)
+        outliers = outlying_rows(problem.geometry, run.model, partition, weights)
 
     frame = problem.points.frame
     history = problem.method.in_units(np.array(run.history), frame, float(weights.sum()))

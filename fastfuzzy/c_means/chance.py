@@ -18,6 +18,7 @@ N_CLOUDS = 19
 SIGNIFICANT = 1 / (N_CLOUDS + 1)
 _CRISP_M = 1.1
 _SKEWED = 1.5
+_FEW_VALUES = 12
 
 
 def chance_p(problem: Problem, c: int) -> float:
@@ -25,9 +26,9 @@ def chance_p(problem: Problem, c: int) -> float:
 
     The clouds have the data's principal variances, and are clustered in just the same way.
     """
-    rng = np.random.default_rng(problem.seed)
+    rng = np.random.default_rng([problem.seed, N_CLOUDS])  # Not the stream that made simulated data
     rows, weights = _drawn(problem, rng)
-    deviations, scores = _principal(_with_short_tails(rows), weights)
+    deviations, scores = _principal(_with_short_tails(_unrounded(rows, rng)), weights)
     clouds = [rng.uniform(-1, 1, scores.shape) * deviations for _ in range(N_CLOUDS)]
     work = problem.points.work
 
@@ -36,7 +37,7 @@ def chance_p(problem: Problem, c: int) -> float:
 
     seconds = N_CLOUDS * scores.size * c * 2e-10
     observed, *by_chance = work.map(share, [scores, *clouds], seconds=seconds, stage="Testing")
-    return (1 + sum(other <= observed for other in by_chance)) / (N_CLOUDS + 1)
+    return (1 + sum(bool(other <= observed) for other in by_chance)) / (N_CLOUDS + 1)
 
 
 def _drawn(problem: Problem, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -46,6 +47,15 @@ def _drawn(problem: Problem, rng: np.random.Generator) -> tuple[Array, Array]:
         return sample.rows[counts], sample.points.weights[counts]
     chosen = rng.permutation(np.flatnonzero(problem.points.weights))[:CHANCE_ROWS]
     return problem.geometry.laid_out(chosen), problem.points.weights[chosen]
+
+
+def _unrounded(rows: Array, rng: np.random.Generator) -> Array:
+    """Spread the values of short scales over their steps, which would pass for classes."""
+    steps = np.diff(np.sort(rows, axis=0), axis=0)
+    n_steps = np.count_nonzero(steps, axis=0)
+    least = steps.min(axis=0, where=steps > 0, initial=np.inf)
+    widths = np.where((n_steps > 0) & (n_steps < _FEW_VALUES), least, 0)
+    return np.asarray(rows + rng.uniform(-0.5, 0.5, rows.shape) * widths)
 
 
 def _with_short_tails(rows: Array) -> Array:

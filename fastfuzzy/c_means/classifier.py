@@ -17,8 +17,9 @@ from .frame import Frame
 from .geometry import Coordinates
 from .means import Noise
 from .medoids import MatrixMedoids
+from .partition import Partition
 from .points import Model, Points
-from .validity import Partition, fuzzy_silhouette
+from .validity import fuzzy_silhouette
 
 
 class Classifier(NamedTuple):
@@ -61,7 +62,10 @@ class Classifier(NamedTuple):
 
     def partition(self, memberships: Array) -> Partition:
         """Give each row its class."""
-        return Partition.of(memberships, has_noise=isinstance(self.method, Noise))
+        no_distances = np.zeros(memberships.shape[::-1], memberships.dtype)
+        weights = np.ones(len(memberships))
+        has_noise = isinstance(self.method, Noise)
+        return Partition.of(memberships, no_distances, weights, self.m, has_noise=has_noise)
 
     def silhouette(self, table: Table, n_jobs: int | None = None) -> float:
         """Give the fuzzy silhouette of prepared rows."""

@@ -132,7 +132,7 @@ class GustafsonKessel(Ellipsoids):
 class GathGeva(Ellipsoids):
     """Classes of any shape, size and share. Distances are held as their logarithms."""
 
-    recipe = Recipe("log_gaussian", "scatters")
+    recipe = Recipe("mahalanobis", "scatters", "logarithms")
 
     def _terms(self, log_volumes: Array, shares: Array) -> tuple[Array, Array]:
         return np.full(len(shares), 0.5), log_volumes / 2 - np.log(np.maximum(shares, 1e-300))

@@ -8,12 +8,10 @@ import numpy as np
 from fastfuzzy_kernels.classes import class_sums, silhouettes
 from fastfuzzy_kernels.cmeans import CHUNK
 
-from ..core.arrays import Array, frozen, slices
+from ..core.arrays import Array, frozen
 from .fitting import gaps_between
-from .means import class_losses
-from .points import Model, Points, distances_to
-
-_CHUNKS_AT_ONCE = 32
+from .partition import Partition
+from .points import Model, Points, distances_to, pieces_of
 
 
 class Coordinates(NamedTuple):
@@ -29,9 +27,9 @@ class Coordinates(NamedTuple):
         """Give each centre's distance from the mean of the data."""
         return np.asarray(np.square(model.centres).sum(axis=1))
 
-    def losses(self, model: Model, memberships: Array, m: float) -> Array:
-        """Give each class's pull, and under it the sum of its pulls times distances."""
-        return class_losses(self.points, model.centres, memberships, m)
+    def partition(self, model: Model, memberships: Array, m: float, has_noise: bool) -> Partition:
+        """Tally some memberships."""
+        return Partition.around(model.centres, self.points, memberships, m, has_noise=has_noise)
 
     def silhouettes(self, model: Model, labels: Array, weights: Array) -> Array:
         """Give each row's silhouette. Its mean distance to a class follows from two moments."""
@@ -55,18 +53,23 @@ def _class_sums(centres: Array, chunks: Array, labels: Array, weights: Array) ->
 def _block_silhouettes(
     means: Array, spreads: Array, sizes: Array, chunks: Array, labels: Array, weights: Array
 ) -> Array:
-    scores = []
-    for some in slices(len(chunks), _CHUNKS_AT_ONCE):  # So that the distances stay in cache
-        rows = slice(some.start * CHUNK, some.stop * CHUNK)
-        distances = distances_to(chunks[some], means)
-        scores.append(_scores(distances, spreads, sizes, labels[rows], weights[rows]))
+    scores = [
+        _scores(distances_to(some, means), spreads, sizes, labels[rows], weights[rows])
+        for some, rows in pieces_of(chunks)
+    ]
     return np.concatenate(scores)
 
 
 def _scores(distances: Array, spreads: Array, sizes: Array, labels: Array, weights: Array) -> Array:
     scores = np.empty(len(labels))
     silhouettes(
-        frozen(distances), frozen(spreads), frozen(sizes), frozen(labels), frozen(weights), scores
+        frozen(distances),
+        frozen(spreads),
+        frozen(sizes),
+        frozen(labels),
+        frozen(weights),
+        np.zeros((3, CHUNK)),
+        scores,
     )
     return scores
 
@@ -86,10 +89,10 @@ class Distances(NamedTuple):
         means = np.average(self.squares, axis=1, weights=self.weights)
         return np.asarray(means[model.medoids] - np.average(means, weights=self.weights) / 2)
 
-    def losses(self, model: Model, memberships: Array, m: float) -> Array:
-        """Give each class's pull, and under it the sum of its pulls times distances."""
-        pulls = memberships.T**m * self.weights
-        return np.array([pulls.sum(axis=1), (pulls * self.squares[model.medoids]).sum(axis=1)])
+    def partition(self, model: Model, memberships: Array, m: float, has_noise: bool) -> Partition:
+        """Tally some memberships."""
+        distances = self.squares[model.medoids]
+        return Partition.of(memberships, distances, self.weights, m, has_noise=has_noise)
 
     def silhouettes(self, model: Model, labels: Array, weights: Array) -> Array:
         """Give each row's silhouette."""

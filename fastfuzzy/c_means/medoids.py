@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 
+from fastfuzzy_kernels.classes import nearest_rows
 from fastfuzzy_kernels.cmeans import CHUNK
 
-from ..core.arrays import Array
+from ..core.arrays import Array, aligned, frozen, padded
 from ..core.errors import InputError
 from .fitting import Method, best_of, seeds, seeds_by
 from .frame import Frame
 from .means import Plain, plain_fit
-from .points import Model, Points, Recipe, distances_to
+from .points import Model, Points, Recipe
 from .sampling import Sample
 from .settings import Effort
 
@@ -30,27 +31,22 @@ class Medoids(Plain):
         return self._snapped(points, means.centres), objective
 
     def _snapped(self, points: Points, centres: Array) -> Model:
-        found = points.map(partial(_nearest, centres), len(centres), points.weights)
-        gaps, places, rows = map(np.array, zip(*found, strict=True))
-        blocks = gaps.argmin(axis=0)
+        blocks = points.map(partial(_nearest, centres), len(centres))
+        gaps, places, rows = map(np.array, zip(*blocks, strict=True))
+        best = gaps.argmin(axis=0)
         classes = np.arange(len(centres))
         starts = np.array([some.start for some in points.rows])
-        medoids = starts[blocks] + places[blocks, classes]
-        return Model(rows[blocks, classes].astype(float), medoids=medoids)
+        medoids = starts[best] + places[best, classes]
+        return Model(rows[best, classes].astype(float), medoids=medoids)
 
 
-def _nearest(centres: Array, chunks: Array, weights: Array) -> tuple[Array, Array, Array]:
+def _nearest(centres: Array, chunks: Array) -> tuple[Array, Array, Array]:
     """Give, for each centre, the squared distance, place and coordinates of its nearest row."""
-    gaps = distances_to(chunks, centres)
-    gaps[:, len(weights) :] = np.inf
-    if not weights.all():
-        gaps[:, np.flatnonzero(weights == 0)] = np.inf
-    places = gaps.argmin(axis=1)
-    return (
-        gaps[np.arange(len(centres)), places],
-        places,
-        chunks[places // CHUNK, :-2, places % CHUNK],
-    )
+    gaps = np.full(len(centres), np.inf)
+    places = np.zeros(len(centres), np.int64)
+    space = aligned((padded(len(centres), 4), CHUNK), float)
+    nearest_rows(frozen(chunks), frozen(centres), space, gaps, places)
+    return gaps, places, chunks[places // CHUNK, :-2, places % CHUNK]
 
 
 @dataclass

@@ -18,6 +18,14 @@ from .frame import Frame, block_height
 T = TypeVar("T")
 
 _KEPT_BYTES = 2**31
+_CHUNKS_AT_ONCE = 64
+_MEASURES = {
+    "euclidean": steps.euclidean,
+    "cityblock": steps.cityblock,
+    "mahalanobis": steps.mahalanobis,
+    "as_given": steps.as_given,
+}
+_GATHERS = {"means": steps.means, "scatters": steps.scatters, "each_pull": steps.each_pull}
 _NO_SHAPES = np.empty((0, 0, 0))
 _NO_RIVALS = np.empty(0)
 
@@ -46,6 +54,16 @@ class Recipe(NamedTuple):
 
     measure: str = "euclidean"
     gather: str = "means"
+    share: str = "distances"  # Or "logarithms" of them; or "apart"
+
+    def kernel(self, m: float) -> Callable[..., float]:
+        """Give the pass."""
+        to_power = steps.unchanged if m == 2 else steps.raised
+        if self.share == "apart":
+            share = steps.standing_apart(to_power)
+        else:
+            share = steps.sharing(to_power, self.share == "logarithms")
+        return steps.iterator(_MEASURES[self.measure], share, _GATHERS[self.gather])
 
 
 class Swept(NamedTuple):
@@ -115,6 +133,12 @@ def variables_of(chunks: Array, weights: Array) -> Array:
     return chunks[:, :-2].swapaxes(0, 1).reshape(chunks.shape[1] - 2, -1)[:, : len(weights)]
 
 
+def pieces_of(chunks: Array) -> Iterator[tuple[Array, slice]]:
+    """Cut a block into pieces whose distances stay in cache, and give the rows of each."""
+    for some in slices(len(chunks), _CHUNKS_AT_ONCE):
+        yield chunks[some], slice(some.start * CHUNK, some.stop * CHUNK)
+
+
 def distances_to(chunks: Array, centres: Array) -> Array:
     """Give a row of squared distances for each centre. Rows are padded to whole chunks."""
     out = aligned((padded(len(centres), 4), len(chunks) * CHUNK), chunks.dtype, zeroed=False)
@@ -154,12 +178,7 @@ def _sweep(recipe: Recipe, model: Model, m: float, chunks: Array, n_rows: int = 
     else:
         sums = np.zeros((1, height, padded(depth + 1, 2)))
     memberships = np.empty((n_rows, n_classes), dtype)
-
-    to_power = steps.unchanged if m == 2 else steps.raised
-    iterate = steps.iterator(
-        getattr(steps, recipe.measure), to_power, getattr(steps, recipe.gather)
-    )
-    objective = iterate(
+    objective = recipe.kernel(m)(
         frozen(chunks),
         frozen(model.centres, dtype),
         frozen(model.shapes),

@@ -19,18 +19,16 @@ from .geometry import Coordinates, Distances, Geometry
 from .means import Noise, Plain, Possibilistic
 from .medians import CityblockMedoids, Medians
 from .medoids import MatrixMedoids, Medoids
+from .partition import Partition
 from .points import Points
 from .sampling import SAMPLE_ROWS, Sample
 from .settings import Effort, Variant
 from .validity import (
     COINCIDE_WITHIN,
-    Partition,
     Validity,
     coincide,
-    fuzziness,
     fuzzy_silhouette,
     separations,
-    spreads_of,
 )
 
 _LARGEST_M_FOR_SINGLES = 10  # Beyond it, u^m underflows in float32.
@@ -110,14 +108,17 @@ class Problem:
                 break
         return run
 
-    def is_collapsed(self, run: Run, memberships: Array | None = None) -> bool:
+    def is_collapsed(self, run: Run, partition: Partition | None = None) -> bool:
         """Tell whether two classes have run together."""
         gaps = separations(self.geometry, run.model)
         if isinstance(self.geometry, Coordinates) and gaps.min() > COINCIDE_WITHIN**2:
             return False  # They are apart even by the spread of all the data.
-        if memberships is None:
-            memberships, _ = self.method.memberships(self.points, run.model, run.m)
-        return coincide(gaps, spreads_of(self.geometry, run.model, memberships, run.m))
+        return coincide(gaps, (partition or self._partition(run)[0]).spreads)
+
+    def _partition(self, run: Run) -> tuple[Partition, float]:
+        memberships, objective = self.method.memberships(self.points, run.model, run.m)
+        has_noise = isinstance(self.method, Noise)
+        return self.geometry.partition(run.model, memberships, run.m, has_noise), objective
 
     def judge(self, run: Run) -> tuple[Partition, Validity]:
         """Give the memberships of a run's classes, and their validity in the data's units."""
@@ -126,10 +127,9 @@ class Problem:
         weight = float(weights.sum())
         frame = self.points.frame
         c = len(model.centres)
-        memberships, objective = self.method.memberships(self.points, model, run.m)
-        partition = Partition.of(memberships, has_noise=isinstance(self.method, Noise))
-        coefficient, entropy = fuzziness(memberships, weights, self.points.work)
-        masses, loss = self._pulls(run, memberships, objective)
+        partition, objective = self._partition(run)
+        coefficient = partition.crispness / weight
+        separation = float(partition.masses @ self.geometry.from_mean(model))
         gap = float(self.geometry.between(model)[~np.eye(c, dtype=bool)].min(initial=math.inf))
         return partition, Validity(
             c=c,
@@ -138,19 +138,12 @@ class Problem:
             modified_partition_coefficient=1 - c / (c - 1) * (1 - coefficient)
             if c > 1
             else math.nan,
-            partition_entropy=entropy,
-            xie_beni=loss / (weight * gap) if 0 < gap < math.inf else math.inf,
-            fukuyama_sugeno=float(loss - masses @ self.geometry.from_mean(model)) * frame.spread**2,
+            partition_entropy=partition.entropy / weight,
+            xie_beni=partition.loss / (weight * gap) if 0 < gap < math.inf else math.inf,
+            fukuyama_sugeno=(partition.loss - separation) * frame.spread**2,
             silhouette=fuzzy_silhouette(self.geometry, model, partition, weights),
-            collapsed=self.is_collapsed(run, memberships),
+            collapsed=self.is_collapsed(run, partition),
         )
-
-    def _pulls(self, run: Run, memberships: Array, objective: float) -> tuple[Array, float]:
-        """Give each class's `Σ w·u^m`, and the sum of all pulls times squared distances."""
-        if isinstance(self.method, Plain):  # Its own pass gives both, and is quicker.
-            return self.method.masses(self.points, run.model, run.m), objective
-        masses, losses = self.geometry.losses(run.model, memberships, run.m)
-        return masses, float(losses.sum())
 
 
 def _method(variant: Variant, points: Points) -> Method:

@@ -212,7 +212,12 @@ def figures(result: "Clustering") -> dict[str, Figure]:
     )
     drawn: dict[str, Figure] = {
         "dendrogram": Dendrogram(
-            title, caption, leaves, joins[gaps], cut, np.append(0, is_cut.cumsum()),
+            title,
+            caption,
+            leaves,
+            joins[gaps],
+            cut,
+            np.append(0, is_cut.cumsum()),
             omitted=pooled if len(leaves) < result.n_samples else None,
         )
     }

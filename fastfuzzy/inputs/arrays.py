@@ -11,7 +11,7 @@ from ..core.errors import InputError
 from ..core.table import Table
 from ..reading.grid import Cells, Grid
 from ..reading.options import Options
-from ..reading.planning.codes import SHORT_SCALE, UNKNOWN_CODES
+from ..reading.planning.codes import RARE_CODE, SHORT_SCALE, UNKNOWN_CODES
 
 _JUDGED_CELLS = 2**24
 
@@ -116,8 +116,14 @@ def may_hide_codes(values: Any, options: Options) -> bool:
     highest, lowest = _column_ends(values)
     if options.finds_presence and ((lowest >= 1) & (highest == 2)).any():
         return True
-    has_code = np.isin(highest, list(UNKNOWN_CODES)) | (lowest < 0)
-    has_code |= np.isin(highest, (7, 8)) & (2 * (highest <= 2).sum() >= len(highest))
+    has_code = np.isin(highest, list(UNKNOWN_CODES)) | (lowest < -1)
+    if lowest.min() == -1 and highest.max() == 1:
+        has_code |= (lowest == -1) & (np.asarray((values == -1).mean(axis=0)) <= RARE_CODE)
+    is_mostly_flags = 2 * (highest <= 1).sum() >= len(highest)
+    if is_mostly_flags and np.isin(highest, (7, 8)).any():
+        has_code |= np.isin(highest, (7, 8)) & ~np.asarray(
+            ((values > 1) & (values < 7)).any(axis=0)
+        )
     is_long_scale = (highest == 9).all() and bool((values == SHORT_SCALE + 1).any())
     return options.na is None and bool(has_code.any()) and not is_long_scale
 

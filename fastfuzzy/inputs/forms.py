@@ -178,6 +178,7 @@ def _form(parts: _Parts, missing: frozenset[str]) -> Form:
         objects=[objects[k] for k in kept] if "object" in parts.keyed else None,
         weights=_weights(parts, parents),
         groups=groups,
+        units=dict(zip(names, parts.texts("unit"), strict=True)),
         scores=_scores(rows[score_rows[0]]) if score_rows else None,
     )
 

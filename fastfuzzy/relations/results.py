@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import Array, require_memory
 from ..core.figures import Figure, HeatMap
-from ..core.report import Column, Report, Sheet, Text, Words, matrix_sheet, sentences
+from ..core.report import Column, Report, Sheet, Text, Words, matrix_sheet
 from ..core.table import Name, Table
 from ..core.work import Work
 from ..writing.result import Result
@@ -79,7 +79,9 @@ class NamedRelation(Result):
         )
         values = np.asarray(self.matrix[::step, ::step], float)
         omitted = thinned if step > 1 else None
-        return {"heatmap": HeatMap(self.title, caption, values, rows, columns, scale, omitted=omitted)}
+        return {
+            "heatmap": HeatMap(self.title, caption, values, rows, columns, scale, omitted=omitted)
+        }
 
 
 class Properties(Result):

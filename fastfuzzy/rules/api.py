@@ -157,10 +157,9 @@ class Rules(Result):
         title = Text("The commonest rules", "高频关联规则")
         caption = Text("The confidence of each rule.", "各规则的置信度。")
         part = only_first(len(leading), len(self.rules), Text("rules", "规则"))
-        caption = sentences(caption, part)
         values = np.array([[rule.confidence] for rule in leading])
         return (
-            {"rules": Bars(title, caption, names, [_CONFIDENCE], values, _CONFIDENCE)}
+            {"rules": Bars(title, caption, names, [_CONFIDENCE], values, _CONFIDENCE, omitted=part)}
             if names
             else {}
         )

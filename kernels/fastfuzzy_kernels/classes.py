@@ -1,13 +1,19 @@
-"""What c-means needs beside its pass, on the same chunks: distances, medians and silhouettes."""
+"""What c-means needs beside its pass, on the same chunks: distances, medians and indices."""
+
+import math
 
 import numpy as np
 
-from .cmeans import CHUNK
+from .cmeans import CHUNK, euclidean
+from .elementary import log2, power
 from .jit import Array, helper, kernel
-from .simd import REGISTER, lane_sum, load, prefetch, splat, store, where
+from .simd import REGISTER, fma, lane_sum, load, mask_bits, prefetch, splat, store, where
 from .tiles import TILE_BYTES, TILE_ROWS, sum_squares, tiler
 
 LANES = REGISTER // 8
+NOISE = -1
+TALLY_ROWS = 4  # Of work space, beside one for each class
+_LN_2 = math.log(2)
 _AHEAD = 24
 _squares_tile = tiler(sum_squares)
 
@@ -21,6 +27,24 @@ def squared_distances(chunks: Array, centres: Array, out: Array) -> None:
             for s in range(0, CHUNK, TILE_BYTES // chunks.itemsize):
                 at = c * out.shape[1] + number * CHUNK + s
                 _squares_tile(centres, c, 0, chunks[number], s, depth, 0.0, False, out, at)
+
+
+@kernel
+def nearest_rows(chunks: Array, centres: Array, cells: Array, gaps: Array, places: Array) -> None:
+    """Find each centre's first nearest row of some weight, if it is nearer than its `gaps`."""
+    for number in range(len(chunks)):
+        chunk = chunks[number]
+        euclidean(chunk, centres, centres, cells, cells)
+        for c in range(len(centres)):
+            least = splat(gaps[c], REGISTER)
+            for s in range(0, CHUNK, LANES):
+                least = min(least, load(cells[c], s, REGISTER))
+            if not mask_bits(least < gaps[c]):
+                continue
+            for s in range(CHUNK):
+                if cells[c, s] < gaps[c] and chunk[-1, s] > 0:
+                    gaps[c] = cells[c, s]
+                    places[c] = number * CHUNK + s
 
 
 @kernel
@@ -44,24 +68,79 @@ def median_ranks(pulls: Array, halves: Array, order: Array, ranks: Array) -> Non
         store(ranks, first, count)
 
 
-@helper
-def _top_two(memberships: Array) -> tuple[int, float]:
-    """Give the class of largest membership, and its lead over the next."""
-    label = 0
-    first = second = 0.0
-    for c in range(len(memberships)):
-        share = np.float64(memberships[c])
-        label = c if share > first else label
-        second = max(second, min(share, first))
-        first = max(first, share)
-    return label, first - second
-
-
 @kernel
-def harden(memberships: Array, labels: Array, leads: Array) -> None:
-    """Write each row's class, and its lead."""
-    for row in range(len(memberships)):
-        labels[row], leads[row] = _top_two(memberships[row])
+def tally(
+    memberships: Array,
+    distances: Array,
+    weights: Array,
+    m: float,
+    has_noise: bool,
+    work: Array,
+    labels: Array,
+    leads: Array,
+    sums: Array,
+) -> None:
+    """Write each row's class and its lead over the next, and add up the four `_sums` by class."""
+    n_rows, n_classes = memberships.shape
+    weight = work[n_classes]
+    distance = work[n_classes + 1]
+    best = work[n_classes + 2]
+    lead = work[n_classes + 3]
+    for start in range(0, n_rows, CHUNK):
+        count = min(CHUNK, n_rows - start)
+        some = memberships[start:]
+        for s in range(count):
+            for c in range(n_classes):
+                work[c, s] = some[s, c]
+        _copy(weights[start:], weight, count)
+        for s in range(count, CHUNK):
+            weight[s] = 0
+        for c in range(n_classes):
+            _copy(distances[c, start:], distance, count)
+            _sums(work[c], distance, weight, m, sums[:, c])
+        _harden(work[:n_classes], has_noise, best, lead)
+        _copy(best, labels[start:], count)
+        _copy(lead, leads[start:], count)
+
+
+@helper
+def _copy(source: Array, target: Array, count: int) -> None:
+    for k in range(count):
+        target[k] = source[k]
+
+
+@helper
+def _sums(shares: Array, distances: Array, weights: Array, m: float, sums: Array) -> None:
+    """Add the weighted sums of u^m, u^m·d, u² and −u·ln u."""
+    mass = loss = square = bits = splat(0.0, REGISTER)
+    for s in range(0, CHUNK, LANES):
+        u = load(shares, s, REGISTER)
+        weight = load(weights, s, REGISTER)
+        pull = weight * (u * u if m == 2 else power(u, m))
+        mass += pull
+        loss = fma(pull, load(distances, s, REGISTER), loss)
+        square = fma(u * weight, u, square)
+        bits = fma(u * weight, log2(u), bits)
+    sums[0] += lane_sum(mass)
+    sums[1] += lane_sum(loss)
+    sums[2] += lane_sum(square)
+    sums[3] -= lane_sum(bits) * _LN_2
+
+
+@helper
+def _harden(shares: Array, has_noise: bool, labels: Array, leads: Array) -> None:
+    for s in range(0, CHUNK, LANES):
+        label = first = second = total = splat(0.0, REGISTER)
+        for c in range(len(shares)):
+            u = load(shares[c], s, REGISTER)
+            label = where(u > first, float(c), label)
+            second = max(second, min(u, first))
+            first = max(first, u)
+            total += u
+        if has_noise:
+            label = where(total + first < 1.0, float(NOISE), label)
+        store(labels, s, label)
+        store(leads, s, first - second)
 
 
 @kernel
@@ -84,16 +163,37 @@ def class_sums(chunks: Array, centres: Array, labels: Array, weights: Array, sum
 
 @kernel
 def silhouettes(
-    distances: Array, spreads: Array, sizes: Array, labels: Array, weights: Array, out: Array
+    distances: Array,
+    spreads: Array,
+    sizes: Array,
+    labels: Array,
+    weights: Array,
+    work: Array,
+    out: Array,
 ) -> None:
     """Write each row's silhouette. Its mean distance to class c is `distances[c] + spreads[c]`."""
-    for row in range(len(labels)):
-        label = labels[row]
-        between = np.inf
+    within = work[0]
+    between = work[1]
+    size = work[2]
+    for start in range(0, len(labels), CHUNK):
+        count = min(CHUNK, len(labels) - start)
+        own = labels[start:]
+        for s in range(count):
+            between[s] = np.inf
         for c in range(len(sizes)):
-            mean = distances[c, row] + spreads[c]
-            between = min(between, np.inf if (c == label) | (sizes[c] == 0) else mean)
-        others = sizes[label] - min(weights[row], 1.0)
-        within = (distances[label, row] + spreads[label]) * sizes[label] / others
-        score = (between - within) / max(between, within)
-        out[row] = score if (others > 0) & (score == score) else 0.0
+            row = distances[c, start:]
+            n_members = sizes[c]
+            spread = spreads[c] if n_members else np.inf
+            for s in range(count):
+                mean = row[s] + spread
+                is_own = own[s] == c
+                within[s] = mean if is_own else within[s]
+                size[s] = n_members if is_own else size[s]
+                between[s] = min(between[s], np.inf if is_own else mean)
+        weight = weights[start:]
+        scores = out[start:]
+        for s in range(count):
+            others = size[s] - min(weight[s], 1.0)
+            inside = within[s] * size[s] / others
+            score = (between[s] - inside) / max(between[s], inside)
+            scores[s] = score if (others > 0) & (score == score) else 0.0

@@ -2,8 +2,8 @@
 
 The data lies in chunks of `CHUNK` samples, transposed, so that samples fill the lanes. A chunk has
 a row for each variable, one of ones, and one of the samples' weights. While it is in cache, a
-`measure` step gives its distances, these become memberships, and a `gather` step adds its share
-of the next classes.
+`measure` step gives its distances, a `share` step makes memberships of them, and a `gather` step
+adds its part of the next classes.
 
 Memberships come from ratios to the least distance, which lie in [0, 1]: nothing overflows as m
 nears 1, and no distance needs a floor. With r that ratio and u = t / s, where t = r^(1/(m-1)) and
@@ -30,16 +30,29 @@ _products_tile = tiler(sum_product)
 
 Measure = Callable[[Array, Array, Array, Array, Array], None]
 Power = Callable[[Vector, float, Array], Vector]
+Share = Callable[[Array, Array, int, Vector, Array, float, bool], Vector]
 Gather = Callable[[Array, int, Array, Array, Array, Array], None]
+
+
+@helper
+def _n_tiled(n_rows: int) -> int:
+    """Give the rows to take four at a time. A last one or two cost less alone than padded."""
+    return (n_rows + 1) // TILE_ROWS * TILE_ROWS
 
 
 @helper
 def euclidean(chunk: Array, centres: Array, _: Array, __: Array, cells: Array) -> None:
     """Measure squared distances."""
     depth = centres.shape[1]
-    for c in range(0, len(centres), TILE_ROWS):
-        for s in range(0, CHUNK, TILE_BYTES // chunk.itemsize):
+    n_tiled = _n_tiled(len(centres))
+    for s in range(0, CHUNK, TILE_BYTES // chunk.itemsize):
+        for c in range(0, n_tiled, TILE_ROWS):
             _squares_tile(centres, c, 0, chunk, s, depth, 0.0, False, cells, c * CHUNK + s)
+        for c in range(n_tiled, len(centres)):
+            total = splat(chunk.dtype.type(0), TILE_BYTES)
+            for k in range(depth):
+                total = sum_squares(total, centres[c, k], load(chunk[k], s, TILE_BYTES), 0.0)
+            store(cells[c], s, total)
 
 
 @helper
@@ -78,12 +91,6 @@ def mahalanobis(chunk: Array, centres: Array, shapes: Array, scratch: Array, cel
 
 
 @helper
-def log_gaussian(chunk: Array, centres: Array, shapes: Array, scratch: Array, cells: Array) -> None:
-    """Measure as `mahalanobis` does, and have the result taken as the distance's logarithm."""
-    mahalanobis(chunk, centres, shapes, scratch, cells)
-
-
-@helper
 def unchanged(ratios: Vector, _: float, like: Array) -> Vector:
     """Raise to the power 1, which is all that m = 2 needs."""
     return ratios
@@ -116,9 +123,9 @@ def _log_loss(least: Vector, shrink: Vector) -> Vector:
 
 
 @helper
-def means(chunk: Array, _: int, __: Array, pulls: Array, ___: Array, sums: Array) -> None:
+def means(chunk: Array, _: int, centres: Array, pulls: Array, __: Array, sums: Array) -> None:
     """Gather `Σ pull·(x, 1)` for each class, in the rows of `sums[0]`."""
-    _accumulate(chunk, pulls, sums[0], False)
+    _accumulate(chunk, pulls, len(centres), sums[0], False)
 
 
 @helper
@@ -139,7 +146,7 @@ def scatters(
                 offset = load(chunk, k * CHUNK + s, _WIDTH) - origin
                 store(offsets, k * CHUNK + s, offset)
                 store(pulled, k * CHUNK + s, offset * load(pulls, c * CHUNK + s, _WIDTH))
-        _accumulate(offsets, pulled, sums[c], True)
+        _accumulate(offsets, pulled, depth + 1, sums[c], True)
 
 
 @helper
@@ -152,10 +159,82 @@ def each_pull(_: Array, number: int, centres: Array, pulls: Array, __: Array, su
 
 
 @cache
-def iterator(measure: Measure, to_power: Power, gather: Gather) -> Callable[..., float]:
-    """Specialise the pass for one of each kind of step."""
-    ratio_of = _ratio_of_logs if measure is log_gaussian else _ratio
-    loss_of = _log_loss if measure is log_gaussian else _loss
+def sharing(to_power: Power, are_logs: bool) -> Share:
+    """Make the step in which the classes share each sample: with a rival, if there is one.
+
+    A rival is a further class, at one distance from every sample.
+    """
+    ratio_of = _ratio_of_logs if are_logs else _ratio
+    loss_of = _log_loss if are_logs else _loss
+
+    @helper
+    def shared(
+        cells: Array, shares: Array, s: int, weight: Vector, rivals: Array, m: float, keeps: bool
+    ) -> Vector:
+        end = cells.size
+        one = splat(cells.dtype.type(1), _WIDTH)
+        least = load(cells, s, _WIDTH)
+        for at in range(s + CHUNK, end, CHUNK):
+            least = min(least, load(cells, at, _WIDTH))
+        total = one - one
+        if len(rivals):
+            rival = splat(rivals[0], _WIDTH)
+            least = min(least, rival)
+            total = to_power(ratio_of(least, rival, one), 1 / (m - 1), cells)
+        for at in range(s, end, CHUNK):
+            ratio = ratio_of(least, load(cells, at, _WIDTH), one)
+            share = to_power(ratio, 1 / (m - 1), cells)
+            if keeps:
+                store(shares, at, share)
+            store(cells, at, share * ratio)
+            total += share
+        inverse = one / total
+        shrink = to_power(inverse, m - 1, cells)
+        factor = shrink * weight * inverse
+        for at in range(s, end, CHUNK):
+            store(cells, at, load(cells, at, _WIDTH) * factor)
+            if keeps:
+                store(shares, at, load(shares, at, _WIDTH) * inverse)
+        return loss_of(least, shrink) * weight
+
+    return shared
+
+
+@cache
+def standing_apart(to_power: Power) -> Share:
+    """Make the step in which each class shares a sample with a rival of its own, and no other."""
+
+    @helper
+    def apart(
+        cells: Array, shares: Array, s: int, weight: Vector, rivals: Array, m: float, keeps: bool
+    ) -> Vector:
+        losses = weight - weight
+        for c in range(len(cells)):
+            distance = load(cells[c], s, _WIDTH)
+            rival = splat(rivals[c], _WIDTH)
+            theirs = distance
+            ours = rival
+            if m != 2:  # The powers are of ratios in [0, 1].
+                inverse = splat(cells.dtype.type(1), _WIDTH) / max(distance, rival)
+                theirs = to_power(distance * inverse, 1 / (m - 1), cells)
+                ours = to_power(rival * inverse, 1 / (m - 1), cells)
+            share = ours / (ours + theirs)
+            shrink = to_power(share, m - 1, cells) * weight
+            if keeps:
+                store(shares[c], s, share)
+            store(cells[c], s, share * shrink)
+            losses = fma(distance, shrink, losses)
+        return losses
+
+    return apart
+
+
+@cache
+def iterator(measure: Measure, share: Share, gather: Gather) -> Callable[..., float]:
+    """Specialise the pass for one of each kind of step.
+
+    `share` turns a vector's worth of distances into pulls, in place, and gives their losses.
+    """
 
     @kernel
     def iterate(
@@ -169,54 +248,23 @@ def iterator(measure: Measure, to_power: Power, gather: Gather) -> Callable[...,
         sums: Array,
         u: Array,
     ) -> float:
-        """Gather into `sums`, write memberships if `u` has rows, and return the objective.
-
-        A rival is a class at one distance from every sample. The classes share each sample with
-        the one rival; or, if each has its own, with that alone.
-        """
+        """Gather into `sums`, write memberships if `u` has rows, and return the objective."""
         n_centres, depth = centres.shape
-        n_sharing = 1 if len(rivals) > 1 else n_centres
+        lanes = _WIDTH // chunks.itemsize
         cells = work[0]
         shares = work[1]
         objective = 0.0
-        one = splat(chunks.dtype.type(1), _WIDTH)
         for number in range(len(chunks)):
             chunk = chunks[number]
+            weights = chunk[depth + 1]
             measure(chunk, centres, shapes, scratch, cells)
-
-            losses = one - one
-            for first in range(0, n_centres, n_sharing):
-                end = (first + n_sharing) * CHUNK
-                for s in range(0, CHUNK, _WIDTH // chunks.itemsize):
-                    start = first * CHUNK + s
-                    least = load(cells, start, _WIDTH)
-                    for at in range(start + CHUNK, end, CHUNK):
-                        least = min(least, load(cells, at, _WIDTH))
-                    total = one - one
-                    if len(rivals):
-                        rival = splat(rivals[first], _WIDTH)
-                        least = min(least, rival)
-                        total = to_power(ratio_of(least, rival, one), 1 / (m - 1), cells)
-                    for at in range(start, end, CHUNK):
-                        ratio = ratio_of(least, load(cells, at, _WIDTH), one)
-                        share = to_power(ratio, 1 / (m - 1), cells)
-                        if len(u):
-                            store(shares, at, share)
-                        store(cells, at, share * ratio)
-                        total += share
-                    inverse = one / total
-                    for line in range(0, _WIDTH // chunks.itemsize, 64 // chunks.itemsize):
-                        prefetch(chunk[depth + 1], chunk.size + s + line)
-                    weight = load(chunk[depth + 1], s, _WIDTH)
-                    shrink = to_power(inverse, m - 1, cells)
-                    losses = fma(loss_of(least, shrink), weight, losses)
-                    factor = shrink * weight * inverse
-                    for at in range(start, end, CHUNK):
-                        store(cells, at, load(cells, at, _WIDTH) * factor)
-                        if len(u):
-                            store(shares, at, load(shares, at, _WIDTH) * inverse)
+            losses = splat(chunks.dtype.type(0), _WIDTH)
+            for s in range(0, CHUNK, lanes):
+                for line in range(0, lanes, 64 // chunks.itemsize):
+                    prefetch(weights, chunk.size + s + line)
+                weight = load(weights, s, _WIDTH)
+                losses += share(cells[:n_centres], shares, s, weight, rivals, m, len(u) > 0)
             objective += lane_sum(losses)
-
             gather(chunk, number, centres, cells, scratch, sums)
             for s in range(min(CHUNK, len(u) - number * CHUNK)):
                 for c in range(n_centres):
@@ -227,10 +275,20 @@ def iterator(measure: Measure, to_power: Power, gather: Gather) -> Callable[...,
 
 
 @helper
-def _accumulate(chunk: Array, weights: Array, sums: Array, upper: bool) -> None:
-    """Add `weights @ chunk.T` to `sums`, four rows by two columns at a time."""
+def _accumulate(chunk: Array, weights: Array, n_rows: int, sums: Array, upper: bool) -> None:
+    """Add `weights[:n_rows] @ chunk.T` to `sums`, four rows by two columns at a time."""
+    n_tiled = _n_tiled(n_rows)
     for k in range(0, sums.shape[1], 2):
-        for c in range(0, min(len(sums), k + 2) if upper else len(sums), 4):
+        stop = min(n_rows, k + 2) if upper else n_rows
+        for c in range(n_tiled, stop):
+            left = right = splat(chunk.dtype.type(0), _WIDTH)
+            for s in range(0, CHUNK, _WIDTH // chunk.itemsize):
+                weight = load(weights[c], s, _WIDTH)
+                left = fma(weight, load(chunk[k], s, _WIDTH), left)
+                right = fma(weight, load(chunk[k + 1], s, _WIDTH), right)
+            sums[c, k] += lane_sum(left)
+            sums[c, k + 1] += lane_sum(right)
+        for c in range(0, min(n_tiled, stop), TILE_ROWS):
             a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = splat(chunk.dtype.type(0), REGISTER)
             for s in range(0, CHUNK, REGISTER // chunk.itemsize):
                 x, y = load(chunk, k * CHUNK + s, REGISTER), load(chunk[k + 1], s, REGISTER)

@@ -23,6 +23,8 @@ from .numerals import Contents, FaceValues
 SHORT_SCALE = 5  # The top grade of a scale beside which 9 stands out
 UNKNOWN_CODES = frozenset({9, 99, 999, 9999, -9, -99, -999, -9999})
 _RELATED_CODES = UNKNOWN_CODES | {7, 8, 77, 88, 97, 98, 777, 888, 998, -1, -2, -3, -7, -8, -88, -98}
+_EITHER_OR = frozenset({0, 1}), frozenset({1, 2})
+RARE_CODE = 0.2  # The share of a column up to which -1 may mean "unknown"
 _MANY_BLANKS = 0.2
 
 
@@ -204,9 +206,9 @@ def _check_codes(draft: Draft, scales: dict[int, Contents]) -> set[int]:
 
 def _is_signed(draft: Draft, place: int, contents: Contents) -> bool:
     """Tell worse, same and better from 0/1 with gaps: -1 is no rarity there."""
-    if contents.values != {-1, 0, 1}:
+    if contents.values != frozenset({-1, 0, 1}):
         return False
-    return bool((numbers_of(draft.cells(place), contents.coding) == -1).mean() > 0.25)
+    return bool((numbers_of(draft.cells(place), contents.coding) == -1).mean() > RARE_CODE)
 
 
 def _strays(values: dict[int, frozenset[float]]) -> dict[int, frozenset[float]]:
@@ -219,7 +221,7 @@ def _strays(values: dict[int, frozenset[float]]) -> dict[int, frozenset[float]]:
     for k, own in outside.items():
         inside = values[k] - own
         # A scale has no gap, and seldom just one step below 0.
-        is_apart = len(own) == 1 < len(inside) and (min(own) < 0 or max(inside) <= 2)
+        is_apart = len(own) == 1 < len(inside) and (min(own) < 0 or inside in _EITHER_OR)
         is_suspect = own & UNKNOWN_CODES or is_apart
         if is_suspect and own <= _RELATED_CODES and 2 * n_long < len(values):
             strays[k] = own

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...c_means.partition import NOISE
 from ...c_means.result import CMeans, Shown
-from ...c_means.validity import NOISE
 from ...core.arrays import Array
 from ...core.figures import Bars, Curve, Curves, Figure, Panel, Profiles, Scatter
 from ...core.report import Text, Words, sentences
@@ -72,7 +72,16 @@ def _plane(result: CMeans, shown: Shown) -> Scatter:
     )
     strengths = result.memberships[shown.rows].max(axis=1)
     title = Text("The classes", "聚类结果")
-    return Scatter(title, caption, points, labels, strengths, centres, (axes[0], axes[1]), omitted=_only_some(result, shown.rows))
+    return Scatter(
+        title,
+        caption,
+        points,
+        labels,
+        strengths,
+        centres,
+        (axes[0], axes[1]),
+        omitted=_only_some(result, shown.rows),
+    )
 
 
 def _profiles(result: CMeans, shown: Shown) -> Profiles:
@@ -95,7 +104,10 @@ def _profiles(result: CMeans, shown: Shown) -> Profiles:
     )
     return Profiles(
         title=Text("Profiles", "各类的变化曲线"),
-        caption=Text("A line for each sample; the black one is the centre.", "每个样本一条线，黑线为聚类中心。"),
+        caption=Text(
+            "A line for each sample; the black one is the centre.",
+            "每个样本一条线，黑线为聚类中心。",
+        ),
         omitted=sentences(only_cores if least else None, _only_some(result, shown.rows)),
         columns=[str(name) for name in result.table.columns],
         values=values[is_drawn],
@@ -114,7 +126,15 @@ def _bars(result: CMeans) -> Bars:
     caption = Text("Samples by class, and then by membership.", "样本按类别与隶属度排列。")
     names = [str(result.table.rows[k]) for k in order.tolist()]
     classes = _class_names(result)
-    return Bars(MEMBERSHIPS, caption, names, classes, result.memberships[order], MEMBERSHIP, omitted=_only_some(result, order))
+    return Bars(
+        MEMBERSHIPS,
+        caption,
+        names,
+        classes,
+        result.memberships[order],
+        MEMBERSHIP,
+        omitted=_only_some(result, order),
+    )
 
 
 def _validity(result: CMeans) -> Curves:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...c_means.chance import SIGNIFICANT
+from ...c_means.partition import NOISE
 from ...c_means.result import CMeans
-from ...c_means.validity import NOISE
 from ...core.errors import option
 from ...core.report import Text, counted, names_text, sentences
 from .methods import setting
@@ -52,7 +52,7 @@ def _ending(result: CMeans) -> Text:
 
 def _blur(result: CMeans) -> Text | None:
     unsure = float((result.memberships.max(axis=1) < 0.5).mean())
-    if unsure < 0.005:
+    if unsure < 0.005 or result.parameters.method == "noise":
         return None
     return Text(
         f"{unsure:.0%} of the samples have no membership of 0.5 or more.",

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...core.figures import Bars
+from ...core.figures import Bars, only_first
 from ...core.report import Text
 
 if TYPE_CHECKING:
@@ -19,13 +19,12 @@ def memberships(result: "Evaluation") -> Bars:
     """Show B, with a bar for each object, or for each group or grade of a single one."""
     grades = [str(grade) for grade in result.grades]
     objects = result.evidence.objects
+    omitted = None
     if not result.evidence.is_single:
         rows = [str(name) for name in objects[:_MOST_BARS]]
         b = result.memberships[:_MOST_BARS]
-        caption = Text(
-            f"B for {len(rows)} of {len(objects):,} objects.",
-            f"{len(objects):,} 个对象中 {len(rows)} 个的评价向量 B。",
-        )
+        caption = Text("B for each object.", "各对象的评价向量 B。")
+        omitted = only_first(len(rows), len(objects), Text("objects", "对象"))
     elif result.groups:
         rows = [*map(str, result.groups), "B"]
         b = np.array([*result.groups.values(), result.memberships])
@@ -35,4 +34,6 @@ def memberships(result: "Evaluation") -> Bars:
         return Bars(
             _TITLE, caption, grades, [_MEMBERSHIP], result.memberships[:, None], _MEMBERSHIP
         )
-    return Bars(_TITLE, caption, rows, grades, np.nan_to_num(b), _MEMBERSHIP, ordered=True)
+    return Bars(
+        _TITLE, caption, rows, grades, np.nan_to_num(b), _MEMBERSHIP, ordered=True, omitted=omitted
+    )

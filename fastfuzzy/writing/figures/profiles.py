@@ -7,6 +7,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure as Canvas
+from matplotlib.patheffects import withStroke
 
 from ...core.figures import Profiles
 from ...core.report import say
@@ -24,6 +25,7 @@ def draw_profiles(figure: Profiles, canvas: Canvas, lang: str) -> None:
     canvas.set_size_inches(2.1 * n_across + 1.2, 1.7 * n_down + 0.7)
     panels = canvas.subplots(n_down, n_across, sharey=True, squeeze=False).ravel()
     shades = ScalarMappable(Normalize(0, 1), "viridis_r")
+    halo = [withStroke(linewidth=2.6, foreground="white")]
     x = np.arange(depth)
     ticks = x[:: math.ceil(depth / _MOST_TICKS)]
     names = shortened((figure.columns[k] for k in ticks), 16)
@@ -37,7 +39,7 @@ def draw_profiles(figure: Profiles, canvas: Canvas, lang: str) -> None:
             rasterized=figure.values.size > _MANY_POINTS,
         )
         axes.add_collection(lines)
-        axes.plot(x, figure.centres[k], color="black", linewidth=1.6)
+        axes.plot(x, figure.centres[k], color="black", linewidth=1.4, path_effects=halo)
         axes.set_title(f"{say(figure.names[k], lang)} ({len(rows):,})", fontsize=9)
         is_lowest = k + n_across >= n_classes
         is_crowded = len("  ".join(names)) > 28
