@@ -279,3 +279,41 @@ def test_a_fitted_estimator_holds_no_rows():
     assert sum(value.tobytes() in stored for value in BLOBS.ravel()) <= 2
     assert_array_equal(pickle.loads(stored).predict(BLOBS), estimator.labels_)
     assert estimator.score(BLOBS) == pytest.approx(-estimator.objective_)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"method": "noise"}, {"metric": "cityblock"}, {"sample_weight": [1] * 30 + [0]}],
+    ids=str,
+)
+@pytest.mark.parametrize("scale", ["range", "zscore"])
+def test_a_far_row_does_not_flatten_its_column(options, scale):
+    rows = np.array([[x, y] for x in (0, 1, 2, 20, 21, 22) for y in range(5)] + [[9999, 2]])
+    start = [[5, 1], [15, 3]]
+    for data in rows, dask.array.from_array(rows, 10) if "metric" not in options else rows:
+        labels = ff.cmeans(data, init=start, scale=scale, **options).labels
+        assert labels[:30].tolist() == [0] * 15 + [1] * 15
+
+
+def test_profiles_that_differ_by_rounding_are_one_class():
+    rows = [[1, 2, 3], [2, 4, 6], [0.1, 0.2, 0.3], [3, 2, 1], [1, 1, 1], [30, 20, 10], [2, 2, 2]]
+    result = ff.cmeans(rows, range(2, 7), scale="row")
+    assert result.centers.round(9).tolist() == [[-1, 0, 1], [0, 0, 0], [1, 0, -1]]
+
+
+def test_a_matrix_of_people_is_numbered_and_others_go_by_name(cli, write):
+    names = ["张某", "王某", "李某", "刘某", "陈某", "赵某"]
+    distances = pd.DataFrame(cdist(BLOBS[:6], BLOBS[:6]), names, names)
+    words = "-c", 2, "--method", "medoids", "--metric", "precomputed"
+    path = write(distances.rename_axis("姓名").to_csv())
+    assert "某" not in cli("cmeans", path, *words, "--format", "json").stdout
+    assert "某" in cli("cmeans", path, *words, "--id", "姓名").stdout
+    options = {"method": "medoids", "metric": "precomputed"}
+    shuffled = ff.cmeans(distances[names[::-1]], 2, **options)
+    assert_array_equal(shuffled.memberships, ff.cmeans(distances, 2, **options).memberships)
+
+
+def test_new_rows_with_gaps_are_dropped_if_asked(fitted, write):
+    new = write("x,y\n6,\n0,6\n6,0\n")
+    found = fitted("one-outlier.csv", "-c", 4, "--missing", "drop", "--predict", new)
+    assert found["predicted"]["samples"] == [2, 3]

@@ -167,7 +167,7 @@ def test_signs_in_limits(write):
     limits = ff.read_form(write("factor,I,II,III\nDO,≥7.5,≥6,<6\n"))
     assert ff.evaluate({"DO": 5.5}, limits=limits).worst_grade == "III"
     with pytest.raises(ff.InputError, match="agree with any"):
-        ff.evaluate({"DO": 8}, limits=ff.read_form(write("factor,III,II,I\nDO,≥5,≥6,≥7.5\n")))
+        ff.evaluate({"DO": 8}, limits=ff.read_form(write("factor,C,B,A\nDO,≥5,≥6,≥7.5\n")))
 
 
 def test_input_in_other_shapes():

@@ -133,3 +133,44 @@ def test_units_that_a_form_holds_apart():
     assert ff.evaluate({"TP (ug/L)": 900, "pH": 7}, limits=limits).worst_grade == "I"
     with pytest.raises(ff.InputError, match=r"for TP \(mg/L\)"):
         ff.evaluate({"TP (ppb)": 900, "pH": 7}, limits=limits)
+
+
+WATER = (
+    "factor,I,II,III,IV,V|DO (mg/L),7.5,6,5,3,2|NH3 (mg/L),.15,.5,1,1.5,2|TP (mg/L),.02,.1,.2,.3,.4"
+)
+TURNED = (
+    "factor,V,IV,III,II,I|DO (mg/L),2,3,5,6,7.5|NH3 (mg/L),2,1.5,1,.5,.15|TP (mg/L),.4,.3,.2,.1,.02"
+)
+
+
+@pytest.mark.parametrize("limits", [WATER, TURNED], ids=["best first", "worst first"])
+@pytest.mark.parametrize(
+    ("text", "words", "worst"),
+    [
+        ("site,DO,NH3,TP|unit,mg/L,mg/L,μg/L|a,8,0.1,15|b,7,0.2,18", (), ["I", "II"]),
+        ("site,DO,NH3,TP|,(mg/L),(mg/L),(μg/L)|a,8,0.1,15|b,7,0.2,18", (), ["I", "II"]),
+        ("项目,单位,a,b|DO,mg/L,8,7|NH3,mg/L,0.1,0.2|TP,μg/L,15,18", ["--transpose"], ["I", "II"]),
+        ("site,DO,NH3,TP|a,8,ND(0.01),0.01|b,8,>2,0.01|c,8,1.2*,0.01", (), ["I", "beyond V", "IV"]),
+        (
+            "site,DO,NH3,TP|a,8,.1,.01|b,7,.2,.01|c,9,.1,.01|平均值,8,.13,.01|标准限值,5,1,.2|检出限,.2,.02,.01",
+            (),
+            ["I", "II", "I"],
+        ),
+    ],
+)
+def test_reports_as_laboratories_write_them(text, words, worst, limits, cli, write):
+    grades = write(limits.replace("|", "\n"), "limits.csv")
+    run = cli(
+        "evaluate", write(text.replace("|", "\n")), "--grades", grades, *words, "--format", "json"
+    )
+    assert json.loads(run.stdout)["worst_grade"] == worst
+
+
+def test_a_missing_measurement_is_named():
+    result = ff.evaluate([[1, 2], [1, np.nan]], limits={"a": [1, 2], "b": [1, 2]})
+    assert "Values of b are missing, for 1" in repr(result)
+
+
+def test_a_head_count_is_no_grade(write):
+    form = ff.read_form(write("指标,优,良,差,人数\na,5,3,2,10\nb,1,1,8,10\n"))
+    assert ff.evaluate(form).grade == "差"

@@ -129,9 +129,9 @@ def test_options_settle_what_a_file_leaves_open(write):
         ),
         ("a,b\n1.5,2\n2.5,\n3,4\n", {"kind": "measurements"}, "row 3, column b.*missing=.drop"),
         (
-            "a,b\n1.5,2\n2,>100\n3,>100\n4,3\n",
+            "a,b\n1.5,2\n2,trace\n3,trace\n4,3\n",
             {"kind": "measurements"},
-            "row 3, column b, '>100'",
+            "row 3, column b, 'trace'",
         ),
         ("a,b\n1,0\n", {"encoding": "klingon"}, "encoding=.klingon"),
         ("\0\1\2\xff" * 9, {}, "not text"),

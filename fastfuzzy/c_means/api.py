@@ -13,6 +13,7 @@ from ..core.progress import Progress
 from ..core.scaling import with_scaled_rows
 from ..core.table import Table
 from ..core.work import Work
+from ..inputs.alignment import columns_like, names_or_none
 from ..inputs.api import as_measurements
 from ..relations.degrees import mirrored
 from .chance import chance_p
@@ -137,6 +138,10 @@ def cmeans(
 def _distances(data: Any) -> Table:
     """Take a matrix, or one triangle of it."""
     table = as_measurements(data, "keep", "relation")
+    has_own_names = set(map(str, table.rows)) == set(map(str, table.columns))
+    if has_own_names and names_or_none(table.columns):
+        values = columns_like(table, [str(name) for name in table.rows], "The columns")
+        table = replace(table, values=values, columns=table.rows)
     return without_missing(replace(table, values=mirrored(table.to_numpy())), "error")
 
 

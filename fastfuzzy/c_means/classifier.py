@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.errors import InputError
+from ..core.missing import without_missing
 from ..core.scaling import with_scaled_rows
 from ..core.table import Name, Table
 from ..core.work import Work
@@ -33,7 +34,7 @@ class Classifier(NamedTuple):
     model: Model
     m: float
 
-    def prepared(self, data: Any) -> Table:
+    def prepared(self, data: Any, *, may_drop: bool = False) -> Table:
         """Take new rows, with the fitted columns in their order, scaled as the fitted rows were."""
         if not isinstance(data, Table) and np.ndim(data) == 1 and len(self.columns) > 1:
             data = data.to_frame().T if hasattr(data, "index") and hasattr(data, "T") else [data]
@@ -45,8 +46,9 @@ class Classifier(NamedTuple):
             )
         if self.missing == "mean" and self.scale != "row":  # The fitted means, not the new rows'
             values = np.where(np.isnan(values), self.frame.origin, values)
-        remedy = "mean" if self.missing == "mean" else "error"
-        table = as_measurements(Table(values, self.columns, table.rows), remedy, scale=self.scale)
+        remedy = self.missing if self.missing == "mean" or may_drop else "error"
+        table = Table(values, self.columns, table.rows)
+        table = without_missing(table, remedy, table.rows, by_row=self.scale == "row")
         return with_scaled_rows(table, self.scale)
 
     def memberships(self, table: Table, n_jobs: int | None = None) -> Array:

@@ -72,8 +72,7 @@ class Run(NamedTuple):
 def iterate(method: Method, points: Points, model: Model, m: float, effort: Effort) -> Run:
     """Step until no class moves by more than the tolerance."""
     frame = points.frame
-    rounding = 4 * float(np.finfo(frame.dtype).eps)
-    limit = max(effort.tol * frame.yardstick, min(effort.tol, rounding))
+    limit = max(effort.tol * frame.yardstick, min(effort.tol, frame.rounding))
     history = []
     for done in range(effort.max_iter):
         points.work.report("Iterating", done, effort.max_iter)

@@ -43,6 +43,11 @@ class Frame(NamedTuple):
         return points * self.steps + self.origin
 
     @property
+    def rounding(self) -> float:
+        """The least distance that is more than the error of arithmetic."""
+        return 4 * float(np.finfo(self.dtype).eps)
+
+    @property
     def steps(self) -> Array:
         """What one step along each coordinate is in the data's units."""
         return np.where(np.isinf(self.unit), 0, self.unit) * self.spread

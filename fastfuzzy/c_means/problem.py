@@ -21,7 +21,7 @@ from .medians import CityblockMedoids, Medians
 from .medoids import MatrixMedoids, Medoids
 from .partition import Partition
 from .points import Points
-from .sampling import SAMPLE_ROWS, Sample
+from .sampling import FAR, SAMPLE_ROWS, Sample
 from .settings import Effort, Variant
 from .validity import (
     COINCIDE_WITHIN,
@@ -59,7 +59,7 @@ class Problem:
             return cls(values, points, method, Distances(method.squares, weights), seed)
         is_single = values.dtype == np.float32 and m <= _LARGEST_M_FOR_SINGLES
         dtype = np.float32 if is_single and variant.suits_float32 else np.float64
-        frame = find_frame(values, weights, Scaling.of(values, variant.scale), dtype, work)
+        frame = find_frame(values, weights, _scaling(values, weights, variant), dtype, work)
         points = Points.of(values, weights, frame, work)
         return cls(values, points, _method(variant, points), Coordinates(points), seed)
 
@@ -113,7 +113,9 @@ class Problem:
         gaps = separations(self.geometry, run.model)
         if isinstance(self.geometry, Coordinates) and gaps.min() > COINCIDE_WITHIN**2:
             return False  # They are apart even by the spread of all the data.
-        return coincide(gaps, (partition or self._partition(run)[0]).spreads)
+        spreads = (partition or self._partition(run)[0]).spreads
+        is_framed = isinstance(self.geometry, Coordinates)
+        return coincide(gaps, spreads, self.points.frame.rounding if is_framed else 0)
 
     def _partition(self, run: Run) -> tuple[Partition, float]:
         memberships, objective = self.method.memberships(self.points, run.model, run.m)
@@ -144,6 +146,22 @@ class Problem:
             silhouette=fuzzy_silhouette(self.geometry, model, partition, weights),
             collapsed=self.is_collapsed(run, partition),
         )
+
+
+def _scaling(values: Any, weights: Array, variant: Variant) -> Scaling:
+    """Scale by the rows that count. One far cell would flatten its column, for all the others."""
+    if variant.scale in ("none", "row"):
+        return Scaling.of(values, variant.scale)
+    counts = weights > 0
+    if variant.resists_outliers:
+        places = np.flatnonzero(counts)
+        some = np.asarray(values[places[:: len(places) // SAMPLE_ROWS + 1]], float)
+        middle = np.median(some, axis=0)
+        reach = np.quantile(np.abs(some - middle), 0.9, axis=0, method="lower")
+        is_near = abs(values - middle) <= np.where(reach > 0, FAR * reach, np.inf)
+        is_tame = counts & np.asarray(is_near.all(axis=1))
+        counts = is_tame if 2 * is_tame.sum() > counts.sum() else counts
+    return Scaling.of(values if counts.all() else values[np.flatnonzero(counts)], variant.scale)
 
 
 def _method(variant: Variant, points: Points) -> Method:

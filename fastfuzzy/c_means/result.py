@@ -102,7 +102,9 @@ class CMeans(Result):
     def centers(self) -> Array:
         """The centres, c by d, in the data's own units; under the scale "row", standardised."""
         frame = self.classifier.frame
-        return frame.leave(self.classifier.model.centres).astype(frame.dtype)
+        centres = frame.leave(self.classifier.model.centres)
+        centres[np.abs(centres) < 1e-15 * frame.steps] = 0  # Only rounding is left of a zero.
+        return centres.astype(frame.dtype)
 
     @property
     def covariances(self) -> Array | None:
@@ -154,7 +156,7 @@ class CMeans(Result):
 
     def with_predictions(self, data: Any, *, n_jobs: int | None = None) -> "CMeans":
         """Give this result with the classes of new rows as `predicted`, and as its main table."""
-        table = self.classifier.prepared(data)
+        table = self.classifier.prepared(data, may_drop=True)
         memberships = self.classifier.memberships(table, n_jobs)
         labels = self.classifier.partition(memberships).labels
         return replace(self, predicted=Prediction(table.rows, labels, memberships))

@@ -10,7 +10,7 @@ from ..core.arrays import Array
 from .points import Points, distances_to
 
 SAMPLE_ROWS = 2**15
-_FAR = 5  # Times the data's spread
+FAR = 5  # Times the data's spread
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Sample:
         if len(chosen) > size:
             from_mean = partial(_gaps, np.zeros((1, values.shape[1])))
             lengths = np.hstack(list(whole.map(from_mean, 1, whole.weights)))[0, chosen]
-            far = np.flatnonzero(lengths > _FAR**2)
+            far = np.flatnonzero(lengths > FAR**2)
             far = far[np.argsort(-lengths[far])[: size // 16]]
             drawn = np.random.default_rng(seed).choice(len(chosen), size - len(far), replace=False)
             kept = np.union1d(drawn, far)
@@ -59,7 +59,7 @@ class Sample:
         counted = self.rows[weights > 0]
         middle = np.median(counted, axis=0)
         reach = np.quantile(np.linalg.norm(counted - middle, axis=1), 0.9, method="lower")
-        is_tame = np.linalg.norm(self.rows - middle, axis=1) <= _FAR * reach
+        is_tame = np.linalg.norm(self.rows - middle, axis=1) <= FAR * reach
         if not reach or is_tame.all():
             return self
         points = Points.of(self.values, weights * is_tame, self.points.frame, self.points.work)

@@ -71,6 +71,11 @@ class Variant(NamedTuple):
         return cls(method, metric, delta, one_of("scaling", scale, SCALES))
 
     @property
+    def resists_outliers(self) -> bool:
+        """Whether the method is one that is chosen for that."""
+        return self.method in ("noise", "possibilistic") or self.metric == "cityblock"
+
+    @property
     def suits_float32(self) -> bool:
         """Whether the method keeps its digits in single precision."""
         return self.method == "fcm" and self.metric == "euclidean"

@@ -39,9 +39,10 @@ def separations(geometry: Geometry, model: Model) -> Array:
     return gaps
 
 
-def coincide(gaps: Array, spreads: Array) -> bool:
+def coincide(gaps: Array, spreads: Array, rounding: float) -> bool:
     """Tell whether two classes are as good as one."""
-    return bool((gaps <= COINCIDE_WITHIN**2 * np.minimum(spreads, spreads[:, None])).any())
+    near = COINCIDE_WITHIN**2 * np.minimum(spreads, spreads[:, None])
+    return bool((gaps <= np.maximum(near, rounding**2)).any())
 
 
 def fuzzy_silhouette(

@@ -32,7 +32,7 @@ from .weights import numbers_in, weights_from
 @click.option(
     "--allow-negative",
     is_flag=True,
-    help="Negative values are real, though the limits are positive.",
+    help="Negative values are real, though no limit is negative.",
 )
 def evaluate(
     job: Job,

@@ -14,7 +14,7 @@ from .table import Table
 
 
 def without_missing(
-    table: Table, remedy: str, lines: Sequence[int] | Array | None = None, *, by_row: bool = False
+    table: Table, remedy: str, lines: Sequence[Any] | Array | None = None, *, by_row: bool = False
 ) -> Table:
     """Refuse missing cells, or drop their rows, or fill them with the column's or row's mean.
 
@@ -92,7 +92,7 @@ def _column_means(values: Any) -> Array:
     return np.asarray(np.clip(means, low, high), low.dtype)
 
 
-def _places(table: Table, marked: Any, lines: Sequence[int] | Array | None) -> str:
+def _places(table: Table, marked: Any, lines: Sequence[Any] | Array | None) -> str:
     rows = np.flatnonzero(np.asarray(marked.any(axis=1)))[:5]
     places = (
         f"row {row if lines is None else lines[row]}, column {table.columns[column]}"

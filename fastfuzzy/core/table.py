@@ -36,6 +36,7 @@ class Table:
     is_measured: bool = False  # Whether it was read as real numbers, and not as grades
     choices: tuple[Choice, ...] = ()
     merges: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Spellings, and their items
+    units: dict[Name, str] = field(default_factory=dict)  # Those that stood apart from the names
     index: Any = None  # That of the pandas frame that it came from
     kept: Array | None = None  # If rows with missing cells were dropped, which were not
 

@@ -54,7 +54,7 @@ def evaluate(
         scores: A value for each grade.
         votes: R holds counts of votes. This is assumed of whole numbers above 1.
         na: With limits, the codes that mean missing, such as -1; or "none".
-        allow_negative: A negative measurement is real, though its limits are all positive.
+        allow_negative: A negative measurement is real, though none of its limits is.
         n_jobs: The number of threads; by default, one for each core.
         progress: True for a status line, or a function of (stage, done, total).
     """

@@ -25,7 +25,7 @@ def without_codes(table: Table, na: Any) -> Table:
 
 
 def ask_about_negatives(table: Table, columns: Sequence[int], na: Any) -> None:
-    """Ask about negative values in columns whose limits are all positive."""
+    """Ask about negative values in columns none of whose limits is negative."""
     if codes(na) == frozenset():  # The user has said that no code means missing.
         return
     values = table.to_numpy()
@@ -38,7 +38,7 @@ def ask_about_negatives(table: Table, columns: Sequence[int], na: Any) -> None:
     row, column = np.argwhere(is_negative)[0]
     cause = (
         f"{table.columns[columns[column]]} is {values[row, column]:g} for object "
-        f"{table.rows[row]}, though its limits are all positive."
+        f"{table.rows[row]}, though none of its limits is negative."
     )
     real = {"If negative values are real": {"allow_negative": True}}
     found = np.unique(values[is_negative])[::-1]

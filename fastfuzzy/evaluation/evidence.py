@@ -19,7 +19,7 @@ from ..inputs.frames import is_frame, is_pandas
 from ..loading import read_form
 from ..reading.cells import amount_of
 from .codes import ask_about_negatives, without_codes
-from .limits import Side, are_positive, closed, goodness, grade_factor, parse_limits
+from .limits import Side, are_unsigned, best_first, closed, goodness, grade_factor, parse_limits
 from .matching import Match, disagree, match_columns, place_of
 from .weights import unevenness
 
@@ -150,6 +150,7 @@ def from_limits(
     """Take R from measurements, by where each lies among its factor's limits."""
     limits = read_form(limits) if is_frame(limits) else limits
     if isinstance(limits, Form):
+        limits = best_first(limits)
         rows: list[tuple[Name, Any]] = [
             (f, closed(cells)) for f, cells in zip(limits.factors, limits.cells, strict=True)
         ]
@@ -167,9 +168,10 @@ def from_limits(
             f"There are {n_limits} limits, so give {n_limits} or {n_limits + 1} grades."
         )
     stated = [parse_limits(factor, cells, n_limits) for factor, cells in rows]
-    matches = match_columns(
-        factors, table.columns, limits.units if isinstance(limits, Form) else {}
-    )
+    headings = [
+        f"{name} ({table.units[name]})" if name in table.units else name for name in table.columns
+    ]
+    matches = match_columns(factors, headings, limits.units if isinstance(limits, Form) else {})
     sides = [
         [side.like_measurements(match.power, table.values.dtype) for side in own]
         for own, match in zip(stated, matches, strict=True)
@@ -177,7 +179,7 @@ def from_limits(
     columns = [match.column for match in matches]
     table = without_codes(table, na)
     if not allow_negative:
-        positive = [k for k, own in zip(columns, sides, strict=True) if are_positive(own)]
+        positive = [k for k, own in zip(columns, sides, strict=True) if are_unsigned(own)]
         ask_about_negatives(table, positive, na)
     values = table.to_numpy().T[columns].astype(float, copy=False)
 

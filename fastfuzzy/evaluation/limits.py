@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.errors import InputError, listed
+from ..core.form import Form
 from ..core.table import Name
 from ..reading.cells import HALF_WIDTH, amount_of, text_of
 
+_SCALES = (
+    "i ii iii iv v vi vii".split(),
+    list("一二三四五六七"),
+    list("优良中差劣"),
+    "excellent good fair poor bad".split(),
+)
 _BAND = re.compile(r"(-?[\d.,]+)\s*(?:-|–|—|~|〜|\.\.|to|至)\s*(-?[\d.,]+)")
 _BOUND = re.compile(r"([<>≤≥≦≧]?)=?\s*(.*)")
 _DIRECTIONS = dict.fromkeys("<≤≦", 1) | dict.fromkeys(">≥≧", -1)
@@ -88,9 +97,23 @@ def parse_limits(factor: Name, cells: Sequence[Any], n_grades: int) -> list[Side
     return sides
 
 
-def are_positive(sides: list[Side]) -> bool:
-    """Tell whether all of a factor's limits are above 0."""
-    return all((side.sign * side.limits > 0).all() for side in sides)
+def best_first(form: Form) -> Form:
+    """Turn a form of limits round if its grades are headed from the worst, as V to I are."""
+    names = [
+        re.sub(r"(?i)grade|class|[类级等\s]", "", normalize("NFKC", str(g))) for g in form.grades
+    ]
+    for scale in _SCALES:
+        ranks = [scale.index(name.lower()) for name in names if name.lower() in scale]
+        if len(ranks) == len(names) and ranks == sorted(set(ranks), reverse=True):
+            cells = [row[::-1] for row in form.cells]
+            scores = form.scores and form.scores[::-1]
+            return replace(form, grades=form.grades[::-1], cells=cells, scores=scores)
+    return form
+
+
+def are_unsigned(sides: list[Side]) -> bool:
+    """Tell whether none of a factor's limits is below 0."""
+    return all((side.sign * side.limits >= 0).all() for side in sides)
 
 
 def grade_factor(values: Array, sides: list[Side], memberships: Array) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.errors import InputError, listed
+from ..core.errors import InputError, in_shell, listed
 from ..core.table import Table
 from .frames import is_pandas
 
@@ -38,7 +38,9 @@ def order(theirs: Any, mine: Any, what: str, *, may_have_more: bool = False) -> 
     if theirs == mine:
         return None
     places = {name: k for k, name in enumerate(theirs)}
-    advice = "To go by position, pass a plain array."
+    advice = (
+        "Spell the names alike." if in_shell.get() else "To go by position, pass a plain array."
+    )
     if len(places) < len(theirs):
         raise InputError(f"{what} cannot be matched by name, as some names repeat. {advice}")
     if lacking := [name for name in mine if name not in places]:

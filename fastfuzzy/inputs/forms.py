@@ -28,7 +28,8 @@ _KEYS = {
     "group weight": "(group|parent)[_-]?weight|(一级|上级|分组)权重",
     "object": "object|(评价)?对象",
     "unit": "units?|单位",
-    "total": "total|sum|n|合计|总计|总和|总人数",
+    "total": "total|sum|n|count|respondents|votes|合计|总计|总和|总数"
+    "|(总|专家|调查)?(人数|票数)|样本量",
 }
 _SCORE_ROW = re.compile("(?i)scores?|分值")
 

@@ -39,8 +39,10 @@ MARKS = {
     for word in words.split()
 }
 _CODE_BEFORE_WORD = re.compile(r"^\d\s*[=:.、-]\s*(?=[^\W\d])")
-_BELOW_LIMIT = re.compile(r"[<＜≤]\s*(.+)|(.+?)\s*\(?L\)?")
-_UNDETECTED = frozenset({"nd", "n.d.", "n.d", "未检出", "bdl", "<lod", "<dl"})
+_QUALIFIED = re.compile(
+    r"[<＜≤]\s*(?P<below>.+)|(?P<limit>.+?)\s*\(?L\)?|[>＞]\s*(?P<above>.+)|(?P<flagged>.+?)\s*[*↑↓]+"
+)
+_UNDETECTED = re.compile(r"(?i)(n\.?d\.?|未检出|bdl|<lod|<dl)\s*([(（]<?[\d.]+[)）])?")
 
 _NUMBER = {
     decimal: re.compile(
@@ -94,13 +96,20 @@ def amount_of(text: str) -> float | None:
     return above / below if above is not None and below else None
 
 
-def below_limit(text: str, decimal: str = ".") -> float | None:
-    """Read a result under a limit of detection: `<0.02` and `0.02L` are half of it, `ND` is 0."""
-    if text.lower() in _UNDETECTED:
+def qualified_number(text: str, decimal: str = ".") -> float | None:
+    """Read what a laboratory writes beside a number, or in its place.
+
+    `<0.02` and `0.02L` are half of that limit, `ND` is 0, `>2` is just above 2, and `3.5*` is 3.5.
+    """
+    if _UNDETECTED.fullmatch(text):
         return 0.0
-    match = _BELOW_LIMIT.fullmatch(text)
-    limit = match and number_of(match[1] or match[2], decimal)
-    return limit / 2 if limit and 0 < limit < math.inf else None
+    match = _QUALIFIED.fullmatch(text)
+    number = match and match.lastgroup and number_of(match[match.lastgroup], decimal)
+    if not match or not number or not 0 < number < math.inf:
+        return None
+    if match.lastgroup == "above":
+        return math.nextafter(number, math.inf)
+    return number if match.lastgroup == "flagged" else number / 2
 
 
 def mark_of(text: str) -> str:
@@ -121,7 +130,7 @@ def is_word(text: str) -> bool:
     """Tell text from a blank, a number, a mark and a missing value."""
     if not text or text in MISSING_WORDS or text in DASHES or is_mark(text):
         return False
-    if below_limit(text) is not None and not text.isalnum():
+    if qualified_number(text) is not None and not text.isalnum():
         return False
     is_fraction = re.fullmatch(r"\d+/\d+", text)
     return not is_fraction and number_of(text) is None and number_of(text, ",") is None

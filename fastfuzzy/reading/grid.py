@@ -28,6 +28,7 @@ class Cells:
     """One column. Text is held as places in `words`, so that each word is looked at once."""
 
     is_index = False  # Whether its file says that it names the rows
+    unit = ""  # From a row of the header
     is_nested = False  # Whether its cells are records themselves
 
     def __init__(
@@ -150,6 +151,7 @@ class Cells:
                 self.name, codes, list(map(list(self.words).__getitem__, values[firsts].tolist()))
             )
         taken.is_index = self.is_index
+        taken.unit = self.unit
         taken.is_nested = self.is_nested
         return taken
 

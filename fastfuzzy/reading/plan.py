@@ -45,6 +45,7 @@ class Plan:
     layout: str  # One of `LAYOUTS`, or "measurements"
     names: tuple[int, ...] = ()  # What names the rows
     samples: tuple[int, ...] = ()  # What the rows of one sample share, in a long table
+    hides_names: bool = False  # Whether a relation is of people, so that its columns are numbered
     groups: tuple[int, ...] = ()
     labels: tuple[int, ...] = ()
     items: tuple[int, ...] = ()

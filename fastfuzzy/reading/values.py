@@ -15,10 +15,10 @@ from .cells import (
     MARKS,
     MISSING_WORDS,
     SAS_ZERO,
-    below_limit,
     code_of,
     mark_of,
     number_of,
+    qualified_number,
 )
 from .grid import MOST_LISTED, Cells
 from .plan import Coding
@@ -51,7 +51,7 @@ def _meaning(word: str, coding: Coding) -> Meaning:
         return 0.0
     if (number := number_of(word, coding.decimal)) is not None:
         return number
-    if coding.halves_limits and (number := below_limit(word, coding.decimal)) is not None:
+    if coding.halves_limits and (number := qualified_number(word, coding.decimal)) is not None:
         return number
     if word in DASHES:
         return "blank" if coding.dash is None else coding.dash

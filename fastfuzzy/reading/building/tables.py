@@ -119,7 +119,9 @@ def _measurements(grid: Grid, plan: Plan, rows: Sequence[Name]) -> Table:
     )
     for column, cells, coding in zip(matrix, sources, plan.variables.values(), strict=True):
         column[:] = numbers_of(cells, coding)
-    return Table(matrix.T, [cells.name for cells in sources], rows, is_measured=True)
+    names = rows if plan.hides_names else [cells.name for cells in sources]
+    units = {cells.name: cells.unit for cells in sources if cells.unit}
+    return Table(matrix.T, names, rows, is_measured=True, units=units)
 
 
 def _wide(grid: Grid, plan: Plan, rows: Sequence[Name], synonyms: Synonyms) -> Table:

@@ -181,6 +181,14 @@ def column_names(rows: list[list[str]]) -> list[str]:
     return names
 
 
+def column_units(rows: list[list[str]]) -> list[str]:
+    """Give the header's row of units, if it has one, without brackets."""
+    for row in rows[1:]:
+        if _are_units(row[1:]) or row[0].lower() in ("unit", "units", "单位"):
+            return [cell.strip("()（）[] ") if cell not in _NO_NAMES else "" for cell in row]
+    return []
+
+
 def _variety(row: list[str]) -> int:
     return len({cell for cell in row if is_word(cell) or is_mark(cell)})
 

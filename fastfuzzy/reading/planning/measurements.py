@@ -52,8 +52,10 @@ def _note_limits(draft: Draft, codings: dict[int, Coding]) -> None:
     if places:
         names = names_text([draft.grid.called(k) for k in places], 4)
         reading = Text(
-            f"In {names.en}, a result below detection counts as half its limit, and ND as 0.",
-            f"{names.zh} 中低于检出限的结果按检出限的一半计，未检出按 0 计。",
+            f"In {names.en}, a result below detection counts as half its limit, ND as 0, and "
+            "one above a range or flagged as its number.",
+            f"{names.zh} 中低于检出限的结果按检出限的一半计，未检出按 0 计，"
+            "超量程或带标记的按其数值计。",
         )
         draft.decide(reading, is_noted=True)
 
@@ -95,7 +97,7 @@ def _check_ends(draft: Draft, codings: dict[int, Coding]) -> None:
 
 
 def _word_among_numbers(draft: Draft, place: int) -> str | None:
-    """Find a word in a column whose numbers are too many to pass over, as among `>100`."""
+    """Find a word in a column whose numbers are too many to pass over, as among `trace`."""
     codes, words = draft.cells(place).as_text
     words = words[:1000]
     numbers = [k for k, word in enumerate(words) if number_of(word) is not None]

@@ -13,10 +13,10 @@ from ..cells import (
     MARKS,
     SAS_ZERO,
     TICKS,
-    below_limit,
     is_word,
     mark_of,
     number_of,
+    qualified_number,
 )
 from ..grid import MOST_LISTED, Cells
 from ..plan import Coding
@@ -146,7 +146,7 @@ class FaceValues:
         """Tell limits of detection from sizes such as 1L and 2L, which have no number beside."""
         words = cells.words or ()
         below = [word for word in words if not word[-1:].isdigit() or not word[0].isdigit()]
-        below = [word for word in below if below_limit(word) is not None]
+        below = [word for word in below if qualified_number(word) is not None]
         is_all_litres = len(below) == len(cells.sample) > 1 and all(w[-1] == "L" for w in below)
         return bool(below) and not is_all_litres
 

@@ -15,7 +15,7 @@ from ..grid import Cells, Grid, kept_apart
 from ..headings import suggests
 from ..options import Options
 from .head import Line, filled, head_of, names_a_column, rows_text, skipped_titles, without_titles
-from .header import column_names, header_height, header_reason
+from .header import column_names, column_units, header_height, header_reason
 from .trimming import NO_ROWS, trimmed
 
 
@@ -45,6 +45,8 @@ def table_grid(rows: Rows, options: Options) -> Grid:
         names = kept_apart([*header, *[""] * (len(columns) - len(header))])
         for cells, name in zip(columns, names, strict=True):
             cells.name = name
+        for cells, unit in zip(columns, column_units(top[:height]), strict=False):
+            cells.unit = unit
 
     n_rows = len(columns[0])
     choices = (*skipped_titles(whole_head, head[0]), header_choice(head[:height], reason))

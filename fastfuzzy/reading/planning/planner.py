@@ -16,6 +16,7 @@ from .lists import find_lists, plan_splitting
 from .long import find_long
 from .measurements import plan_measurements
 from .outline import table_grid, transposed
+from .privacy import PEOPLE, private_reason
 from .roles import identify
 
 
@@ -40,7 +41,10 @@ def plan_for(grid: Grid, options: Options) -> Plan:
     if options.kind == "any":
         with suppress(OnlyContinuousError):
             return _discrete(Draft(grid, options))
-    return _measured(Draft(grid, _with_corner(grid, options)))
+    has_corner = options.id is None and _has_corner(grid, options)
+    if has_corner and private_reason(grid.columns[0]) is PEOPLE:
+        return replace(_measured(Draft(grid, options)), hides_names=True)
+    return _measured(Draft(grid, replace(options, id=grid.called(0)) if has_corner else options))
 
 
 def _discrete(draft: Draft) -> Plan:
@@ -64,7 +68,14 @@ def _listed(
     identity = identify(draft, samples)
     draft.take(identity.groups)
     draft.leave_out(list(draft.free), Text("not the items", "非条目列"))
-    plan = Plan(layout, identity.names, samples, identity.groups, items=items, splitting=splitting)
+    plan = Plan(
+        layout,
+        names=identity.names,
+        samples=samples,
+        groups=identity.groups,
+        items=items,
+        splitting=splitting,
+    )
     return _finished(plan, draft)
 
 
@@ -86,12 +97,10 @@ def _measured(draft: Draft) -> Plan:
     return _finished(plan, draft)
 
 
-def _with_corner(grid: Grid, options: Options) -> Options:
-    """Take a relation's first column as its ids, if that repeats its header."""
-    has_corner = options.kind == "relation" and len(grid.columns) == len(grid) + 1
-    if has_corner and grid.columns[0].texts() == [str(name) for name in grid.names()[1:]]:
-        return replace(options, id=options.id or grid.called(0))
-    return options
+def _has_corner(grid: Grid, options: Options) -> bool:
+    """Tell whether a relation's first column repeats its header, and so names its rows."""
+    is_square = options.kind == "relation" and len(grid.columns) == len(grid) + 1
+    return is_square and grid.columns[0].texts() == [str(name) for name in grid.names()[1:]]
 
 
 def _finished(plan: Plan, draft: Draft) -> Plan:

@@ -2,6 +2,7 @@
 
 from ...c_means.chance import CHANCE_ROWS, N_CLOUDS
 from ...c_means.result import CMeans
+from ...c_means.settings import Variant
 from ...core.report import Text, sentences
 from ...core.scales import described
 
@@ -43,6 +44,9 @@ def setting(result: CMeans) -> Text:
     """State the scaling and the parameters, and how they were chosen."""
     used = result.parameters
     restored = Text("The centres are given in the original units.", "聚类中心已还原为原始单位。")
+    robustly = Text("Any far rows had no say in that.", "标准化不计离群样本。")
+    is_by_column = used.scale not in ("none", "row")
+    variant = Variant(used.method, used.metric, used.delta, used.scale)
     delta = "" if used.delta is None else f", δ = {used.delta:.5g}"
     values = f"c = {used.c}, m = {used.m:g}{delta}"
     lowered = Text(
@@ -50,7 +54,8 @@ def setting(result: CMeans) -> Text:
     )
     return sentences(
         None if used.scale == "none" else described(used.scale),
-        None if used.scale in ("none", "row") else restored,
+        robustly if is_by_column and variant.resists_outliers else None,
+        restored if is_by_column else None,
         _METRICS[used.metric],
         Text(f"{values}.", f"{values.replace(', ', '，')}。"),
         _choice(result),

@@ -1,7 +1,10 @@
 """An evaluation in words."""
 
 from collections import Counter
+from itertools import compress
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ...core.report import Text, counted, names_text, sentences
 from ...core.table import Name
@@ -40,6 +43,23 @@ _WORST = Text(
 )
 
 
+def _gaps(result: "Evaluation") -> list[Text]:
+    evidence = result.evidence
+    if evidence.values is None or evidence.known.all():
+        return []
+    is_missing = ~evidence.known
+    factors = names_text(list(compress(evidence.factors, np.asarray(is_missing.any(axis=1)))))
+    first = np.flatnonzero(is_missing.any(axis=0))[:9].tolist()
+    objects = names_text([evidence.objects[k] for k in first])
+    return [
+        Text(
+            f"Values of {factors.en} are missing, for {objects.en}. Those verdicts, and worst "
+            "grades, rest on the other factors alone.",
+            f"{objects.zh} 缺少 {factors.zh} 的数值，其评价结果与最差等级仅依据其余因素。",
+        )
+    ]
+
+
 def measurements(result: "Evaluation") -> list[Text]:
     """Say which units were converted, which were assumed, and which columns were not used."""
     converted: dict[tuple[str, str], list[Name]] = {}
@@ -50,7 +70,7 @@ def measurements(result: "Evaluation") -> list[Text]:
         elif bool(match.limits_unit) != bool(match.measured_unit):
             unit = f" ({match.measured_unit})" if match.measured_unit else ""
             assumed.append(f"{match.factor}{unit}")
-    found = []
+    found = _gaps(result)
     for (source, target), factors in converted.items():
         names = names_text(factors, len(factors))
         found.append(
