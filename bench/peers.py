@@ -279,11 +279,21 @@ class NumpyFamily:
         self.norms = [np.einsum("ij,ij->j", block, block) for block in self.blocks]
 
     def gaps(self, centres):
+        """Each block's are written over the last's, which spares the allocator."""
+        space = np.empty(len(centres) * len(self.norms[0]))
         for block, norm in zip(self.blocks, self.norms, strict=True):
-            gaps = (-2 * centres) @ block
+            gaps = space[: len(centres) * len(norm)].reshape(len(centres), -1)
+            np.matmul(-2 * centres, block, out=gaps)
             gaps += norm
             gaps += np.einsum("ij,ij->i", centres, centres)[:, None]
             yield gaps
+
+    def joined(self, pieces, n_classes):
+        out = np.empty((n_classes, len(self.rows)))
+        step = len(self.norms[0])
+        for k, piece in enumerate(pieces):
+            out[:, k * step : (k + 1) * step] = piece
+        return out
 
     def means(self, memberships):
         sums = masses = 0
@@ -303,10 +313,10 @@ class NumpyFamily:
 
         for _ in range(n_iter):
             centres = self.means(map(memberships, self.gaps(centres)))
-        return centres, np.hstack([*map(memberships, self.gaps(centres))]).T
+        return centres, self.joined(map(memberships, self.gaps(centres)), len(centres)).T
 
     def possibilistic(self, centres, n_iter):
-        first = np.hstack([*self.gaps(centres)])
+        first = self.joined(self.gaps(centres), len(centres))
         pulls = _shared(first.copy()) ** 2
         etas = (np.einsum("ij,ij->i", pulls, first) / pulls.sum(axis=1))[:, None]
 
@@ -316,13 +326,13 @@ class NumpyFamily:
 
         for _ in range(n_iter):
             centres = self.means(map(memberships, self.gaps(centres)))
-        return centres, np.hstack([*map(memberships, self.gaps(centres))]).T
+        return centres, self.joined(map(memberships, self.gaps(centres)), len(centres)).T
 
     def medoids(self, centres, n_iter):
         for _ in range(n_iter):
             means = self.means(map(_shared, self.gaps(centres)))
-            centres = self.rows[np.hstack([*self.gaps(means)]).argmin(axis=1)]
-        return centres, np.hstack([*map(_shared, self.gaps(centres))]).T
+            centres = self.rows[self.joined(self.gaps(means), len(centres)).argmin(axis=1)]
+        return centres, self.joined(map(_shared, self.gaps(centres)), len(centres)).T
 
     def cityblock(self, centres, n_iter):
         orders = self.rows.T.argsort(axis=1)
@@ -369,7 +379,7 @@ class NumpyFamily:
             volumes = np.linalg.det(covariances)
             roots = np.linalg.inv(np.linalg.cholesky(covariances))
             shares = memberships()
-        return centres, np.hstack([*shares]).T
+        return centres, self.joined(shares, len(centres)).T
 
 
 def numpy_family(rows, centres, method, n_iter):

@@ -102,7 +102,10 @@ def test_a_csv_file_adds_little(record):
 @pytest.mark.parametrize(
     ("what", "words"),
     [
-        ("A complete 30-partite graph with parts of three", "pile partite.npy -z 89"),
+        (
+            "A complete 30-partite graph with parts of three",
+            "pile partite.npy -z 89 --no-adjust-length",
+        ),
         ("A basket of 60 items, repeated", "rules basket.npy"),
         ("Rules among 2,000 identical columns", "rules copies.npy"),
         ("A 100,000 × 100,000 composition", "relation compose tall.npy wide.npy"),
@@ -127,7 +130,7 @@ def test_ctrl_c_in_the_library(record):
     """The command line dies at once, but a call has to wind down its threads."""
     calls = [
         "ff.cluster(np.random.default_rng(0).random((size * 300, 64)))",
-        "ff.compose(*[np.add.outer(*[np.linspace(0, 0.5, size * 6)] * 2)] * 2, 'max-product')",
+        "ff.compose(*[np.add.outer(*[np.linspace(0, 0.5, size * 9)] * 2)] * 2, 'max-product')",
         "ff.pile(np.ones((size * 2, 1), bool) & (np.arange(size * 60) % 3 == 0), z=2, "
         "stability=size)",
         "ff.maximal_cliques((A := np.random.default_rng(0).random((size, size)) < 0.75) & A.T, "

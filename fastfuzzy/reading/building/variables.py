@@ -1,6 +1,7 @@
 """The columns of a wide table as variables."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -83,5 +84,12 @@ class StoredVariables:
         start, stop, _ = rows.indices(self.shape[0])
         if start >= stop:
             return np.zeros((0, self.shape[1]), self.dtype)[:, columns]
-        cells = self.stored.columns(self.recipe.sources, start, stop)
-        return self.recipe.matrix(cells, stop - start)[:, columns]
+        block = np.empty((stop - start, self.shape[1]), np.uint8, order="F")
+        at = 0
+        with closing(self.stored.pieces(self.recipe.sources, start, stop)) as pieces:
+            for cells in pieces:
+                part = self.recipe.matrix(cells, len(cells[0]))
+                block = block.astype(np.promote_types(block.dtype, part.dtype), copy=False)
+                block[at : at + len(part)] = part
+                at += len(part)
+        return block[:, columns]

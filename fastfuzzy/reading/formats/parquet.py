@@ -16,7 +16,7 @@ from .arrow import arrow_cells, holds_numbers
 from .content import Opened, damage_explained
 
 WHOLE_CELLS = 2**26
-_BATCH_ROWS = 2**15
+_BATCH_ROWS = 2**14
 
 
 def open_parquet(path: Path, options: Options) -> Opened:
@@ -114,16 +114,14 @@ class ParquetRows:
     def __reduce__(self) -> tuple[Any, ...]:
         return ParquetRows, (self.path, self.n_rows)
 
-    def columns(self, names: list[str], start: int, stop: int) -> Iterator[Cells]:
-        """Give some rows of some columns, which must be the same ones in every call."""
-        import pyarrow as pa
-
+    def pieces(self, names: list[str], start: int, stop: int) -> Iterator[list[Cells]]:
+        """Give some rows, a few at a time, of the same columns as in every other call."""
         with self._lock, damage_explained(".parquet"):
-            table = pa.Table.from_batches(self._pieces(names, start, stop))
-        return (arrow_cells(name, table[name]) for name in names)
+            for piece in self._pieces(names, start, stop):
+                yield [arrow_cells(name, piece[name]) for name in names]
 
     def _pieces(self, names: list[str], start: int, stop: int) -> Iterator[Any]:
-        if not 0 <= start - self._start <= 16 * _BATCH_ROWS:
+        if not 0 <= start - self._start <= 32 * _BATCH_ROWS:
             self._seek(names, start)
         while start < stop:
             while start >= self._start + len(self._batch):
