@@ -3,11 +3,22 @@
 import numpy as np
 from hypothesis import strategies as st
 
+from fastfuzzy.inputs.arrays import has_only_blanks_for_zero, may_hide_codes
+from fastfuzzy.reading.options import Options
+
 GRADES = [(0, 1), (0, 1, 2), (1, 2, 3), (0, 2, 7, 30), (-1, 0, 1), (0, 100, 1000)]
 
 
 def discrete_table(seed, n_rows, n_columns, graded=False, missing=False):
+    """Draw a table whose codes leave no doubt, so that it is analysed just as it is."""
     rng = np.random.default_rng(seed)
+    while True:
+        table = _drawn(rng, n_rows, n_columns, graded, missing)
+        if not (has_only_blanks_for_zero(table) or may_hide_codes(table, Options())):
+            return table
+
+
+def _drawn(rng, n_rows, n_columns, graded, missing):
     causes = rng.random((n_rows, 3))
     columns = []
     for _ in range(n_columns):
