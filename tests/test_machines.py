@@ -244,3 +244,23 @@ def test_ctrl_c_while_writing_leaves_no_file(write):
     run.send_signal(signal.SIGINT)
     assert b"Traceback" not in run.communicate()[1]
     assert (run.returncode != 0, os.listdir()) == (True, ["rows.npy"])
+
+
+@posix_only
+def test_ctrl_c_that_a_library_swallows_still_leaves_no_file(write):
+    np.save("rows.npy", np.eye(3))
+    code = """
+import contextlib, signal
+from fastfuzzy.cli.main import run
+from fastfuzzy.writing.files import Request
+
+def write(*_):
+    with contextlib.suppress(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+
+Request.write = write
+run()
+"""
+    command = [sys.executable, "-c", code, "inspect", "rows.npy", "-o", "out.csv"]
+    done = subprocess.run(command, capture_output=True)
+    assert (b"Aborted" in done.stderr, os.listdir()) == (True, ["rows.npy"])

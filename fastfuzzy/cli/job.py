@@ -86,8 +86,8 @@ class Job:
         request = Request(result, command=_command_line(), **choices)
         self._status("Writing")
         request.view()
-        with _interruptible():
-            written = save(request, writing["output"])
+        with _interruptible() as check:
+            written = save(request, writing["output"], check)
         self._status.close()
         console.show(request, writing["format"], writing["show"])
         for path in written:
@@ -108,14 +108,27 @@ def _connect(address: str) -> Any:
 
 
 @contextmanager
-def _interruptible() -> Iterator[None]:
-    """Let Ctrl-C and `kill` raise, and not end us, while there are drafts of files to remove."""
+def _interruptible() -> Iterator[Callable[[], None]]:
+    """Let Ctrl-C and `kill` raise, and not end us, while there are drafts of files to remove.
+
+    An import that is under way may swallow the exception, so this gives a check that raises again.
+    """
+    received: list[int] = []
+
+    def check() -> None:
+        if received:
+            raise KeyboardInterrupt
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        check()
+
     fatal = [s for s in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(s) is signal.SIG_DFL]
     with ExitStack() as handlers:
         for number in fatal:
-            signal.signal(number, signal.default_int_handler)
+            signal.signal(number, interrupt)
             handlers.callback(signal.signal, number, signal.SIG_DFL)
-        yield
+        yield check
 
 
 def _command_line() -> str:

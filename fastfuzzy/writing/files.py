@@ -120,7 +120,11 @@ def check_targets(paths: Iterable[str | os.PathLike[str]], inputs: Iterable[Path
             raise InputError(f"{path}: there is no folder {path.parent}. Create it first.")
 
 
-def save(request: Request, paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+def save(
+    request: Request,
+    paths: Iterable[str | os.PathLike[str]],
+    check: Callable[[], None] | None = None,
+) -> list[Path]:
     """Write the files, and return their paths. The figure "all" gives a picture for each figure."""
     paths = list(paths)
     check_targets(paths)
@@ -133,12 +137,12 @@ def save(request: Request, paths: Iterable[str | os.PathLike[str]]) -> list[Path
                 writers[path.with_stem(f"{path.stem}-{name}")] = partial(one.write, extension)
         else:
             writers[path] = partial(request.write, extension)
-    write_whole(writers)
+    write_whole(writers, check)
     return list(writers)
 
 
-def write_whole(writers: Mapping[Path, Writer]) -> None:
-    """Write drafts beside the files, and move them into place only once all are complete."""
+def write_whole(writers: Mapping[Path, Writer], check: Callable[[], None] | None = None) -> None:
+    """Write drafts beside the files, and move them into place only once all pass the `check`."""
     drafts: dict[Path, Path] = {}
     try:
         for path, write in writers.items():
@@ -149,6 +153,8 @@ def write_whole(writers: Mapping[Path, Writer]) -> None:
                     target.open("ab").close()  # Fails now if Excel holds it, or it is read-only.
                     drafts[path].chmod(target.stat().st_mode)
                 write(file)
+            if check is not None:
+                check()
         for path, draft in drafts.items():
             with _failure_explained(path):
                 draft.replace(path.resolve())
