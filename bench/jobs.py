@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import fastfuzzy as ff
 from fastfuzzy_kernels import tiles
 
-from . import inputs, peers
+from . import cmeans_peers, inputs, peers
 from .limits import least_seconds
 
 
@@ -154,8 +154,10 @@ def cmeans(n_rows, depth, c, m, target, dtype=np.float64, **more):
     def check(result, theirs):
         close(result.centers, theirs[0], 1e-6 if dtype == np.float64 else 1e-2)
 
-    script = Peer("blocked NumPy", partial(peers.numpy_cmeans, m=m, n_iter=30))
-    popular = Peer("scikit-fuzzy", partial(peers.skfuzzy_cmeans, m=m, n_iter=5), 5 / 30, False)
+    script = Peer("blocked NumPy", partial(cmeans_peers.numpy_cmeans, m=m, n_iter=30))
+    popular = Peer(
+        "scikit-fuzzy", partial(cmeans_peers.skfuzzy_cmeans, m=m, n_iter=5), 5 / 30, False
+    )
     products = 30 * n_rows * depth * c
     limit = least_seconds(
         (tiles.sum_squares, dtype, products), (tiles.sum_product, dtype, products)
@@ -190,7 +192,7 @@ def cmeans_method(name, **more):
         close(result.centers, theirs[0], 1e-6)
         close(result.memberships, theirs[1], 1e-6)
 
-    script = Peer("blocked NumPy", partial(peers.numpy_family, method=name, n_iter=30))
+    script = Peer("blocked NumPy", partial(cmeans_peers.numpy_family, method=name, n_iter=30))
     job = f"cmeans, {name}, 30 iterations"
     return Case(job, "100,000 × 8, c = 5", _blobs_and_start, ours, [script], check, 2, **more)
 
