@@ -42,7 +42,7 @@ def chance_p(problem: Problem, c: int) -> float:
 
 def _drawn(problem: Problem, rng: np.random.Generator) -> tuple[Array, Array]:
     if not isinstance(problem.geometry, Distances):
-        sample = problem.reduced(CHANCE_ROWS).sample
+        sample = problem.sample_of(CHANCE_ROWS)
         counts = sample.points.weights > 0
         return sample.rows[counts], sample.points.weights[counts]
     chosen = rng.permutation(np.flatnonzero(problem.points.weights))[:CHANCE_ROWS]

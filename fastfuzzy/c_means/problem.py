@@ -111,10 +111,10 @@ class Problem:
     def is_collapsed(self, run: Run, partition: Partition | None = None) -> bool:
         """Tell whether two classes have run together."""
         gaps = separations(self.geometry, run.model)
-        if isinstance(self.geometry, Coordinates) and gaps.min() > COINCIDE_WITHIN**2:
+        is_framed = isinstance(self.geometry, Coordinates)
+        if is_framed and gaps.min() > COINCIDE_WITHIN**2:
             return False  # They are apart even by the spread of all the data.
         spreads = (partition or self._partition(run)[0]).spreads
-        is_framed = isinstance(self.geometry, Coordinates)
         return coincide(gaps, spreads, self.points.frame.rounding if is_framed else 0)
 
     def _partition(self, run: Run) -> tuple[Partition, float]:

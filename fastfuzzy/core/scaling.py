@@ -50,11 +50,6 @@ class Scaling(NamedTuple):
         return cls(size, np.where(varies, shift, low), np.where(varies, unit, np.inf))
 
     @property
-    def shift(self) -> Array:
-        """What is subtracted, in the data's units."""
-        return self.relative_shift * self.size
-
-    @property
     def unit(self) -> Array:
         """What the rest is divided by, in the data's units."""
         with np.errstate(over="ignore"):

@@ -89,7 +89,9 @@ def _row_totals(draft: Draft, numeric: dict[int, Contents]) -> list[int]:
     for k in numeric:
         if suggests(draft.cells(k).name, "sum") and k not in draft.chosen:
             sums = np.cumsum([head(other) for other in reversed(numeric) if other < k], axis=0)
-            totals += [k] * any(np.allclose(some, head(k)) for some in sums[1:])
+            own = head(k)
+            if any(np.allclose(some, own) for some in sums[1:]):
+                totals.append(k)
     return totals
 
 
