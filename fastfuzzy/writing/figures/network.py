@@ -62,10 +62,14 @@ def _names(figure: Network, paper: Paper) -> list[str]:
     return paper.shortened(figure.names, 28)
 
 
+def _pill_widths(names: list[str], paper: Paper) -> Array:
+    return np.array([paper.room_for([name]) + _PADDING for name in names])
+
+
 def _laid_out(figure: Network, paper: Paper, *, is_tight: bool = False) -> Layout:
     """Place the nodes; and after them each group's number, as a node that its members hold."""
     names = [*_names(figure, paper), *figure.group_names]
-    widths = np.array([paper.room_for([name]) + _PADDING for name in names])
+    widths = _pill_widths(names, paper)
     edge_length = 0.42 + 0.45 * widths[: len(figure.names)].mean()
     if is_tight:
         edge_length *= 0.75
@@ -123,7 +127,7 @@ def _leading(figure: Network, n_kept: int) -> Network:
 
 def _draw_groups(axes: Axes, figure: Network, places: Array, badges: Array, paper: Paper) -> None:
     badge = {"boxstyle": "round,pad=0.22,rounding_size=0.6", "facecolor": "black", "linewidth": 0}
-    widths = np.array([paper.room_for([name]) + _PADDING for name in _names(figure, paper)])
+    widths = _pill_widths(_names(figure, paper), paper)
     for k, pattern in enumerate(_patterns(figure)):
         colour = COLOURS[k % len(COLOURS)]
         outline = _outline(np.vstack([places[list(figure.groups[k])], badges[k]]))
