@@ -13,11 +13,11 @@ _ROUNDING = 0.005  # Of a row's sum
 
 def without_strays(columns: list[Cells]) -> list[Cells]:
     """Drop a last column that sums the others. Ask about one that spoils their equal sums."""
-    amounts = np.array([[amount_of(text) for text in cells.texts()] for cells in columns], float).T
-    if len(columns) < 3:
+    if len(columns) < 3 or not isinstance(columns[-1].name, str):
         return columns
+    amounts = np.array([[amount_of(text) for text in cells.texts()] for cells in columns], float).T
     rows = amounts[np.isfinite(amounts).all(axis=1)]
-    if len(rows) < 2 or not isinstance(columns[-1].name, str):
+    if len(rows) < 2:
         return columns
     if len(columns) > 3 and _have_one_sum(rows[:, :-1]) and _is_sum(rows):
         return columns[:-1]

@@ -28,6 +28,8 @@ def as_plain_rows(text: str, name: str | int | None) -> str:
         return text.replace(";", "")
     if printed := _PRINTED.fullmatch(text):
         return _from_window(printed["blocks"], Decimal(printed["factor"] or 1)) or text
+    if "[" not in text:  # Spare an ordinary table the search for matrices.
+        return text
     code = _CONTINUATION.sub(" ", _COMMENT.sub("", text))
     literals = list(_LITERAL.finditer(code))
     is_alone = len(literals) == 1 and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code))

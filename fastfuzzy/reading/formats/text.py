@@ -188,9 +188,9 @@ def _delimiter(text: str, separator: str | None) -> str:
     n_lines_with_it = sum(best in line for line in lines)
     if n_lines_with_it <= len(lines) // 10:
         return " " if separator in (None, " ") else "\t"
+    if best == "\t":
+        return " " if _mixes_tabs_and_spaces(lines) else best
     rows = [line.split() for line in lines[1:] or lines]
-    if best == "\t" and _mixes_tabs_and_spaces(lines):
-        return " "
     commas = [word for row in rows for word in row if "," in word]
     has_spaced_numbers = min(map(len, rows)) > 1 and all(
         not word.endswith(",") and number_of(word, ",") is not None for word in commas
