@@ -18,7 +18,8 @@ from ..core.types import Scale
 from ..core.work import Work
 from ..relations.tree import Edges, Tree, spanning_edges, spanning_tree
 from .matrices import new_relation
-from .measures import MEASURES, Given, Measure
+from .measures import MEASURES
+from .measures.measure import Given, Measure
 from .neighbours import Metric, Neighbours
 from .options import DEFAULT_P, Options, Similarity
 from .twins import Twins
