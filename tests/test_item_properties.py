@@ -72,6 +72,7 @@ def test_properties_in_memory():
     ("text", "message"),
     [
         ("药名,四气\n桂枝,温\n白芍,寒\n桂枝,热\n", "桂枝 is listed more than once"),
+        ("药名,四气\n桂枝,温\n白芍,寒\n桂枝,热\n白芍,凉\n", "and so for 白芍"),
         ("药名,四气\n麻黄,温\n石膏,寒\n", "names any of the items"),
         ("桂枝,温\n白芍,寒\n大黄,寒\n", "Put a header"),
         ("药名,归经\n桂枝,心\n,肺\n白芍,肝\n", "has a value but no item"),

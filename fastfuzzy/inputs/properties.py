@@ -10,7 +10,7 @@ from ..core.cells import natural_order, same_word
 from ..core.errors import InputError, blamed, listed, option
 from ..core.groups import Groups
 from ..core.report import Text, counted, names_text, sentences
-from ..core.table import Property, Table
+from ..core.table import Name, Property, Table
 from ..reading.account import left_out_text
 from ..reading.column import Cells
 from ..reading.grid import Grid
@@ -23,6 +23,7 @@ from .frames import frame_grid, is_frame
 from .presence import presence_counts
 
 _NAMES = "item"  # The heading of a dict's keys, or of an index that has none
+_MOST_CONFLICTS = 30
 
 
 def with_properties(table: Table, options: Options) -> Table:
@@ -100,18 +101,27 @@ def _check_named(grid: Grid, cells: Cells, values: list[frozenset[str]], entries
 
 def _property(name: str, values: list[frozenset[str]], entries: Entries, table: Table) -> Property:
     of_items = [frozenset[str]()] * len(table.columns)
+    conflicts = {}
     for k, rows in entries.rows.items():
         stated = {values[row]: entries.names.text_at(row) for row in rows if values[row]}
         if len(stated) > 1:
-            both = (f"{spelling}: {listed(sorted(own))}" for own, spelling in stated.items())
-            raise InputError(
-                f"In {option(properties=...)}, {table.columns[k]} is listed more than once, with "
-                f"different {name} ({listed(both, 3, '; ')}). Keep one row for it."
-            )
+            conflicts[table.columns[k]] = stated
         of_items[k] = next(iter(stated), frozenset())
+    if conflicts:
+        raise _conflict(name, conflicts)
     used = sorted(frozenset[str]().union(*of_items), key=natural_order)
     places = {value: k for k, value in enumerate(used)}
     return Property(name, used, Groups.of([sorted(places[v] for v in own) for own in of_items]))
+
+
+def _conflict(name: str, conflicts: dict[Name, dict[frozenset[str], str]]) -> InputError:
+    first, *others = conflicts
+    both = (f"{spelling}: {listed(sorted(own))}" for own, spelling in conflicts[first].items())
+    likewise = f", and so for {listed(others, _MOST_CONFLICTS)}" if others else ""
+    return InputError(
+        f"In {option(properties=...)}, {first} is listed more than once, with different {name} "
+        f"({listed(both, 3, '; ')}). Keep one row for it{likewise}."
+    )
 
 
 def _found(table: Table, entries: Entries) -> Text:
