@@ -276,3 +276,9 @@ def test_an_option_is_named_as_the_caller_would_type_it(cli, write):
     assert "--min-count must be a whole number" in refusal
     with pytest.raises(ff.InputError, match=r"^min_count must be a whole number"):
         ff.pile(np.eye(3), min_count=-1)
+
+
+@pytest.mark.parametrize(("lang", "said"), [("en", "Wrote"), ("zh", "已写入")])
+def test_a_written_file_is_named_in_the_report_s_language(cli, lang, said):
+    cli("demo")
+    assert f"{said} out.csv" in cli("pile", "symptoms.npy", "--lang", lang, "-o", "out.csv").stderr

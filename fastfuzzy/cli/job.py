@@ -12,7 +12,7 @@ import click
 
 from ..core.errors import InputError
 from ..core.progress import StatusLine
-from ..core.report import Language
+from ..core.report import Language, Text
 from . import console, options
 from .failures import failures_explained, interruptible
 from .typed import command_line
@@ -114,7 +114,7 @@ class Job:
         self._status.close()
         console.show(request, writing.format, writing.show)
         for path in written:
-            console.note(f"Wrote {path}")
+            console.note(Text(f"Wrote {path}", f"已写入 {path}").say(writing.lang))
 
 
 def _files_among(values: Iterable[object]) -> Iterator[Path]:
