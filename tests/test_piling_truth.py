@@ -152,3 +152,15 @@ def test_a_fold_needs_only_its_share_of_the_least_support():
     result = ff.pile(table, labels=np.arange(100) < 40, min_support=38)
     assert [pile.support for pile in result.piles] == [40]
     assert result.held_out_sensitivity == 1  # No fold learns from as many as 38.
+
+
+def test_a_main_pile_that_no_sample_has_whole_points_to_its_cliques_for_a_label():
+    rng = np.random.default_rng(0)
+    is_ill = np.arange(2000) < 600
+    table = rng.random((2000, 60)) < 0.05
+    table[is_ill, :6] = True
+    table[np.arange(2000), rng.integers(6, size=2000)] = False
+    result = ff.pile(table, labels=np.where(is_ill, "ill", "well"), z=4)
+    assert (result.main[0].support, result.main[0].label) == (0, None)
+    assert result.piles[0].label == "ill"
+    assert "see those of the piles inside it" in str(result)

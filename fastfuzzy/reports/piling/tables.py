@@ -135,7 +135,11 @@ def _pile_note(result: Piling, key: str) -> Text:
                 "A main pile takes in related variables, so no one sample need have them all.",
                 "主要组合会吸收相关变量，因此未必有样本具备其全部成员。",
             )
-            support = sentences(support, loose)
+            unlabelled = Text(
+                "It then has no label: see those of the piles inside it.",
+                "此时它没有标签，请参看其所含核心组合的标签。",
+            )
+            support = sentences(support, loose, unlabelled if result.curve else None)
     labels = Text(
         "PPV is the share of the support with the label, and lift that over the label's share of "
         "all samples. A label with p above 0.05 may be chance.",
