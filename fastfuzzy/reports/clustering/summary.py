@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...clustering.comparison import Comparison
-from ...clustering.options import READY
+from ...clustering.options import LINKAGES, READY
 from ...clustering.result import Clustering, Level
 from ...core.report import Report, Text
 from ..relations import MOST_PRINTED
@@ -11,12 +11,15 @@ from .findings import findings, methods
 from .tables import class_sheet, level_sheet, sample_sheet
 from .working import working
 
+_FUZZY = Text("Fuzzy equivalence clustering", "模糊聚类分析")
+_HIERARCHICAL = Text("Hierarchical clustering", "系统聚类分析")
+
 
 def summary(result: Clustering) -> Report:
     """Put the working first, if it is asked for and small enough to print."""
     steps = working(result) if result.steps and result.n_samples <= MOST_PRINTED else []
     return Report(
-        title=Text("Fuzzy equivalence clustering", "模糊聚类分析"),
+        title=_HIERARCHICAL if result.method in LINKAGES else _FUZZY,
         findings=findings(result),
         sheets=[*steps, class_sheet(result), level_sheet(result), sample_sheet(result)],
         methods=methods(result),
