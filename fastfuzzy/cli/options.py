@@ -40,6 +40,8 @@ READING = [
     option(
         "--skip-rows",
         metavar="N|ROWS",
+        multiple=True,
+        callback=lambda context, parameter, spans: ",".join(spans) or None,
         help="Pass over the first N rows, or ranges such as 2:2,40:. With none, keep every row.",
     ),
     option("--na", metavar="CODES", multiple=True, help="Codes for missing, as 9,99; or none."),
