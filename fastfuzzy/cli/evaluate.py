@@ -1,6 +1,6 @@
 """`fastfuzzy evaluate`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -75,9 +75,14 @@ def evaluate(
 
 def _limits(file: str, data: "ff.Table") -> "ff.Form":
     """Read limits with their factors down the side or, if that is where they are, along the top."""
+    from ..evaluation.matching import place_of
+
     form = ff.read_form(file)
-    measured = set(data.columns)
-    is_turned = measured.isdisjoint(form.factors) and not measured.isdisjoint(form.grades)
+
+    def n_measured(names: Sequence[str | int]) -> int:
+        return sum(place_of(name, data.columns) is not None for name in names)
+
+    is_turned = n_measured(form.grades) > n_measured(form.factors)
     are_named = all(isinstance(name, str) for name in form.grades)
     return ff.read_form(file, transpose=True) if is_turned and are_named else form
 

@@ -1,9 +1,11 @@
 """Grade limits: from measurements to memberships."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -60,6 +62,37 @@ class Side(NamedTuple):
         bases = np.r_[0, np.arange(len(limits))]
         with np.errstate(divide="ignore", invalid="ignore"):
             return Place(grade, bases[grade] + (signed - lows[grade]) / widths[grade])
+
+
+def by_worse_ends(cells: Sequence[str]) -> Sequence[str]:
+    """Turn ranges that follow one another, as `<35`, `35-75` and `>75` do, into limits."""
+    texts = [cell.translate(HALF_WIDTH) for cell in cells]
+    spans = [span for span in map(_span, texts) if span]
+    if len(spans) < len(texts) or not any(map(_BAND.fullmatch, texts)):
+        return cells
+    steps = list(pairwise(spans))
+    if all(before.high <= after.low for before, after in steps):
+        ends = [(span.high, "≤") for span in spans]
+    elif all(before.low >= after.high for before, after in steps):
+        ends = [(span.low, "≥") for span in spans]
+    else:
+        return cells
+    return [f"{mark}{end!r}" if math.isfinite(end) else "" for end, mark in ends]
+
+
+class _Span(NamedTuple):
+    low: float
+    high: float
+
+
+def _span(text: str) -> _Span | None:
+    if band := _BAND.fullmatch(text):
+        ends = [end for end in map(amount_of, band.groups()) if end is not None]
+        return _Span(min(ends), max(ends)) if len(ends) == 2 else None
+    bound = _BOUND.fullmatch(text)
+    if not bound or not bound["mark"] or (end := amount_of(bound["amount"])) is None:
+        return None
+    return _Span(-math.inf, end) if _DIRECTIONS[bound["mark"]] > 0 else _Span(end, math.inf)
 
 
 def closed(cells: Sequence[str]) -> Sequence[str]:

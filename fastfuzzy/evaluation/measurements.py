@@ -20,13 +20,26 @@ from ..inputs.frames import is_frame, is_pandas
 from ..loading import read_form
 from .codes import ask_about_negatives, without_codes
 from .evidence import Block, Evidence, Worst
-from .limits import Side, are_unsigned, best_first, closed, goodness, grade_factor, parse_limits
+from .limits import (
+    Side,
+    are_unsigned,
+    best_first,
+    by_worse_ends,
+    closed,
+    goodness,
+    grade_factor,
+    parse_limits,
+)
 from .matching import Match, match_columns
 
 Limits: TypeAlias = "Form | Mapping[Name, Sequence[object]] | Data"
 Codes: TypeAlias = str | float | Collection[str | float]
 
 _MOST_LIMITS = 100
+_BY_ENDS = Text(
+    "Where grades are ranges that follow one another, each one's limit is its worse end.",
+    "等级为首尾相接的区间时，以各区间较差的一端为限值。",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,7 +151,8 @@ def _stated(limits: Any) -> _Stated:
         n_limits = max(map(len, by_factor.values()), default=0)
         return _Stated(list(by_factor), list(by_factor.values()), n_limits)
     form = best_first(limits)
-    rows = [closed(cells) for cells in form.cells]
+    ends = [by_worse_ends(cells) for cells in form.cells]
+    rows = [closed(cells) for cells in ends]
     has_last_limit = any(cells[-1] for cells in rows)
     return _Stated(
         factors=list(form.factors),
@@ -146,7 +160,7 @@ def _stated(limits: Any) -> _Stated:
         n_limits=len(form.grades) if has_last_limit else len(form.grades) - 1,
         grades=form.grades,
         units=form.units,
-        notes=form.notes,
+        notes=form.notes if ends == list(form.cells) else (*form.notes, _BY_ENDS),
     )
 
 

@@ -20,6 +20,7 @@ from ..reading.options import Options
 from ..reading.planning.head import continued, head_of, without_titles
 from ..reading.planning.outline import table_grid, transposed
 from .arrays import array_grid, matrix_table
+from .bracketed_weights import with_bracketed_weights
 from .frames import frame_grid, is_frame
 from .stray_grades import without_strays
 
@@ -82,7 +83,7 @@ def form_of(opened: Opened, options: Options, path: Path | None = None) -> Form:
     if left_out := listed(parts.left_out):
         notes.append(Text(f"Left out {left_out}.", f"未纳入：{left_out}。"))
     notes += [choice.reading for choice in parts.grid.choices if choice.is_noted]
-    return replace(form, notes=(sentences(*notes),))
+    return with_bracketed_weights(replace(form, notes=(sentences(*notes),)))
 
 
 def weights_of(
