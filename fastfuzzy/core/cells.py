@@ -18,7 +18,7 @@ MISSING_WORDS = frozenset(
     spell(phrase)
     for phrase in (
         "not applicable|doesn't apply|does not apply|n.a.|not available|don't know|refused|missing"
-        "|no answer"
+        "|no answer|prefer not to say|prefer not to answer"
     ).split("|")
     for spell in (str.lower, str.capitalize, str.title, str.upper)
 }
@@ -27,14 +27,15 @@ NONE = "none"
 LIST_MARK = "\x02"
 """What follows each item, in a cell that came as a list and not as text."""
 DASHES = frozenset("- － – — −".split())
-TICKS = frozenset("√ ✓ ✔ ☑ ✅ ●".split())
+TICKS = frozenset("√ ✓ ✔ ☑ ✅ ● ☒ ■".split())
 CROSSES = frozenset("x × ✗ ✘ ○".split())
 _GRADE_WORDS = (
-    "no n false f absent none neg negative unchecked (-) (空) 否 无 無 没有 不是 阴性 never 从不",
+    "no n false f absent none neg negative unchecked (-) (空) 否 无 無 没有 不是 阴性 never 从不 "
+    "☐ □ 未选中 not_selected not_at_all 完全不会",
     "yes y true t present pos positive 是 有 阳性 checked + (+) * mild 轻 轻度 rarely 很少 偶尔 "
-    + " ".join(TICKS),
-    "++ moderate 中 中度 sometimes 有时",
-    "+++ severe 重 重度 often 经常",
+    "选中 selected several_days 好几天 " + " ".join(TICKS),
+    "++ moderate 中 中度 sometimes 有时 more_than_half_the_days 一半以上的天数",
+    "+++ severe 重 重度 often 经常 nearly_every_day 几乎每天",
     "++++ very_severe 极重 极重度 always 总是",
 )
 MARKS = {
@@ -42,10 +43,11 @@ MARKS = {
     for grade, words in enumerate(_GRADE_WORDS)
     for word in words.split()
 }
-_CODE_BEFORE_WORD = regex(r"^\d\s*[=:.、-]\s*(?=[^\W\d])")
+_CODE_BEFORE_WORD = regex(r"^[\da-e]\s*[=:.、)-]\s*(?=[^\W\d])")
 _QUALIFIED = regex(
     r"[<＜≤]\s*(?P<below>.+)|(?P<limit>.+?)\s*\(?L\)?|[>＞]\s*(?P<above>.+)|(?P<flagged>.+?)\s*[*↑↓]+"
 )
+_WITH_SPREAD = regex(r"(?P<mean>.+?)\s*(?:±|\+/-)\s*\d[\d.,]*\s*[a-zA-Z*]{0,4}")
 _UNDETECTED = regex(r"(?i)(n\.?d\.?|未检出|bdl|<lod|<dl)\s*([(（]<?[\d.]+[)）])?")
 
 _NUMBER = {
@@ -136,12 +138,17 @@ def qualified_number(text: str, decimal: str = ".") -> float | None:
     return number if match.lastgroup == "flagged" else number / 2
 
 
+def mean_of(text: str, decimal: str = ".") -> float | None:
+    """Read the first number of `3.5±0.2`, which a letter of significance may follow."""
+    match = _WITH_SPREAD.fullmatch(text)
+    return number_of(match["mean"], decimal) if match else None
+
+
 def mark_of(text: str) -> str:
     """Give the spelling under which `MARKS` and `CROSSES` know a word."""
     mark = text.translate(HALF_WIDTH).lower().rstrip("\ufe0f")
-    if mark[:1].isdigit() and (word := _CODE_BEFORE_WORD.sub("", mark)) in MARKS:  # 1=Yes
-        return word
-    return mark
+    word = _CODE_BEFORE_WORD.sub("", mark)  # 1=Yes, B.轻度
+    return word if word in MARKS else mark
 
 
 def is_mark(text: str) -> bool:
@@ -155,6 +162,8 @@ def is_word(text: str) -> bool:
     if not text or text in MISSING_WORDS or text in DASHES or is_mark(text):
         return False
     if qualified_number(text) is not None and not text.isalnum():
+        return False
+    if mean_of(text) is not None:
         return False
     is_fraction = re.fullmatch(r"\d+/\d+", text)
     return not is_fraction and number_of(text) is None and number_of(text, ",") is None

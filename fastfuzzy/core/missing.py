@@ -33,6 +33,7 @@ def without_missing(
         return table
     missing = np.isnan(values)
     n_cells = int(missing.sum())
+    _refuse_triangle(values, n_cells)
     if remedy == "mean" and by_row:
         return _filled_by_row(table, missing, n_cells)
     if remedy == "mean" and not missing.all(axis=0).any():
@@ -46,6 +47,20 @@ def without_missing(
         f"rows ({is_complete.sum():,} would remain), {option(missing='mean')} to fill them "
         f"with a mean, or {option(ignore=...)} to leave out a column."
     )
+
+
+def _refuse_triangle(values: Array, n_missing: int) -> None:
+    n = len(values)
+    if is_dask(values) or n < 3 or values.shape != (n, n) or n_missing != n * (n - 1) // 2:
+        return
+    is_missing = np.isnan(values)
+    is_triangle = not np.triu(is_missing).any() or not np.tril(is_missing).any()
+    if is_triangle and set(values.diagonal().tolist()) in ({0}, {1}):
+        raise InputError(
+            "This is one triangle of a relation, and no table of measurements. To cluster by these "
+            f"similarities, use {option(similarity='precomputed')}; for c-means on distances, "
+            f"{option(method='medoids', metric='precomputed')}."
+        )
 
 
 def _complete_rows(table: Table, is_complete: Array) -> Table:

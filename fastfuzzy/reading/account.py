@@ -31,6 +31,7 @@ def with_account(reading: Reading, options: Options, path: Path | None, opened: 
         *assumed,
         _replaced(table) if options.synonyms else None,
         _missing(table),
+        _blank_lists(reading, options),
         *table.notes,
         _unlabelled(table),
     )
@@ -137,6 +138,24 @@ def _missing(table: Table) -> Text | None:
         return None
     names = names_text([table.columns[k] for k in gaps], 4)
     return Text(f"Cells are missing in {names.en}.", f"{names.zh} 有缺失值。")
+
+
+def _blank_lists(reading: Reading, options: Options) -> Text | None:
+    """A blank may be a patient with no symptom, or a prescription that was never entered."""
+    grid = reading.grid
+    plan = reading.plan
+    if grid is None or plan is None or plan.layout != "items" or len(plan.items) > 1:
+        return None
+    n = grid.columns[plan.items[0]].n_blank
+    if not n or options.where:
+        return None
+    name = grid.called(plan.items[0])
+    remedy = option(where=f"{name}!=")
+    return Text(
+        f"{counted(n, 'sample has', 'samples have')} nothing in {name}, and so no item; "
+        f"{remedy} leaves them out.",
+        f"{n:,} 个样本的 {name} 为空，按无条目计；可用 {remedy} 剔除。",
+    )
 
 
 def _unlabelled(table: Table) -> Text | None:

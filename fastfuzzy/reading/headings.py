@@ -15,7 +15,7 @@ _PATTERNS = {
         rf"|transaction|basket|bill){_TAIL}|(hospital|user|member|customer)[ _]?(id|no|number)"
         r"|redcap_\w+)"
         r"|.*[a-z\u4e00-\u9fff]I[Dd]|.*(编号|序号|編號|序號|单号)"
-        r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|登记|学)号|病例|编码|患者|病人|样本|诊次"
+        r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|登记|学|样品?|站|[测样]?点|钻?孔|井)号|病例|编码|患者|病人|样本|诊次"
     ),
     "name": r"(?i:(.*[ _.-])?(sur|first|last|full)?name)|.*(姓名|名称|名稱)|方名|方剂名",
     "patient": (
@@ -41,7 +41,7 @@ _PATTERNS = {
     ),
     "code": r"(?i:(.*[ _.-])?(code|zip|postcode|fips|icd\w*|sku)"
     r"|(item|product|article|movie|book|drug|herb|symptom|stock)[ _.-]?(id|no\.?))"
-    r"|.*[a-z]Code|.*(代码|编码|邮编)|(药品|药物|商品)(编号|ID)",
+    r"|.*[a-z]Code|.*(代码|编码|邮编)|行政区划|(药品|药物|商品)(编号|ID)",
     "term": (
         r"(?i:(syndrome|pattern|symptom|diagnosis|disease|herb|drug|treatment|therapy|label|class"
         r"|category|type|group|arm)[ _.-]?(id|no\.?))"
@@ -55,6 +55,10 @@ _PATTERNS = {
     ),
     "class": r"(?i:(.*[ _.-])?(class|label|target|cluster|species|category|type)|group|region"
     r"|channel)|类别|标签|分类|类型|组别",
+    "serial": (
+        r"(?i:(.*[ _.-])?(date|timestamp|rank|ranking)|month|rep(licate)?|block|batch|treatment)"
+        r"|.*(日期|排名|名次|位次)|月份?|处理|重复|区组|批次"
+    ),
     "year": r"(?i:year|yr)|年[份度]?",
     "amount": (
         r"(?i:dose|dosage|amount|quantity|qty|units|count|present|value)[ _]?\d*"
@@ -69,12 +73,13 @@ _PATTERNS = {
     "total": (
         r"(?i:(grand )?totals?|sum|count|mean|average|percent(age)?)[:：]?"
         r"|合计|总计|总和|平均值?|均值|百分比|频[率次数]|构成比|权重"
+        r"|(?i:median|m(in|ax)imum|std?\.? ?dev\.?|standard (deviation|error))"
+        r"|标准[差误]|标准偏差|方差|中位数|最[大小]值|(变异系数|极差|偏度|峰度)(\W*%\W*)?"
         r"|(?i:(detection )?limits?|lo[dq])|(标准)?限值|标准值|(最低|方法)?检出限"
     ),
-    "statistic": (
-        r"(?i:n|%|s\.?[de]\.?|sem|std(ev)?|cv|variance|median|m(in|ax)(imum)?|range)[:：]?"
-        r"|标准[差误]|方差|中位数|最[大小]值|例数"
-    ),
+    "statistic": (r"(?i:n|%|s\.?[de]\.?|sem|std|cv|variance|m(in|ax)|range)[:：]?|例数"),
+    "summary": r"(?i:.*\b(mean|average|avg|total|overall)\b.*)|.*(均值|平均|[合总小]计).*",
+    "subtotal": r"(?i:sub[ -]?total|total|mean|average)|[合总小]计|平均值?|均值",
     "sum": r"(?i:(grand |row )?(total|sum)([ _]?score)?|all)|合计|总计|总和|总分|总数",
 }
 _COMPILED = {kind: regex(pattern) for kind, pattern in _PATTERNS.items()}

@@ -23,7 +23,9 @@ from .planning.privacy import private_reason
 def matched(file: LabelFile, reading: Reading) -> tuple[Labels, Text | None]:
     """Put the labels in the samples' order: by an id that both have, or else row by row."""
     if ids := _shared_ids(file, reading):
-        note = Text(f"Labels were matched by {ids.mine.name}.", f"标签按 {ids.mine.name} 对应。")
+        name = str(ids.mine.name)
+        by = Text(name, name) if name else Text("the rows' names", "行名")
+        note = Text(f"Labels were matched by {by.en}.", f"标签按 {by.zh} 对应。")
         return _by_id(file.labels, ids.theirs, ids.mine, reading), note
     labels = file.labels
     if file.ids is not None and len(file.ids) != len(reading.table.rows):

@@ -19,6 +19,7 @@ class Coding(NamedTuple):
     dash: float | None = None  # None where a dash is only a blank
     slash: float = math.nan  # Beside nothing but marks of presence, it is "no".
     halves_limits: bool = False  # Whether `<0.02` is 0.01, and `ND` is 0
+    drops_spreads: bool = False  # Whether `3.5±0.2` is 3.5
     yes: frozenset[str] | None = None  # If given, every other code is "no".
     levels: tuple[str, ...] = ()  # If any, a word's place among them is its grade.
     categories: tuple[str, ...] = ()  # If any, each becomes a variable.
@@ -38,6 +39,7 @@ class Splitting(NamedTuple):
     has_bare_doses: bool = False
     drops_numbers: bool = False  # Whether a number on its own is a dose
     is_raw: bool = False
+    joiners: tuple[str, ...] = ()  # Words such as 和, which part names that are already clean
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ def steps_of(reading: Reading, options: Options) -> Iterator[Text]:
         yield from _grouping(reading.table, grid, plan)
     else:
         yield from _codes(grid, plan)
+        yield from _detection_limits(plan)
         yield from _grading(plan, options)
         yield from _synonyms(reading.table, Text("variable", "变量"))
 
@@ -132,6 +133,16 @@ def _codes(grid: Grid, plan: Plan) -> Iterator[Text]:
         yield Text(
             f"Blank cells were counted as absent in {counted(n, 'variable')}.",
             f"在 {n:,} 个变量中，将空格记为未出现。",
+        )
+
+
+def _detection_limits(plan: Plan) -> Iterator[Text]:
+    if n := sum(coding.halves_limits for coding in plan.variables.values()):
+        yield Text(
+            f"In {counted(n, 'variable')}, any result below detection was taken as half its "
+            "limit (0 if none was stated), and any other qualified result as its number.",
+            f"在 {n:,} 个变量中，低于检出限的结果按检出限的一半计（未注明检出限者按 0 计），"
+            "其他带标记的结果按其数值计。",
         )
 
 

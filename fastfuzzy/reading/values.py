@@ -17,6 +17,7 @@ from ..core.cells import (
     SAS_ZERO,
     code_of,
     mark_of,
+    mean_of,
     number_of,
     qualified_number,
 )
@@ -59,6 +60,8 @@ def _meaning(word: str, coding: Coding) -> Meaning:
     if (number := number_of(word, coding.decimal)) is not None:
         return number
     if coding.halves_limits and (number := qualified_number(word, coding.decimal)) is not None:
+        return number
+    if coding.drops_spreads and (number := mean_of(word, coding.decimal)) is not None:
         return number
     if word in DASHES:
         return "blank" if coding.dash is None else coding.dash

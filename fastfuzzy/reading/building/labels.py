@@ -12,6 +12,7 @@ from ...core.groups import Groups
 from ...core.table import Name, Table
 from ..column import Cells, numbered
 from ..items.indexing import index_pieces, indicator, pooled
+from ..items.joiners import joiners_among, unjoined
 from ..items.splitting import USUAL, cut, names_of
 
 MAX_LABELS = 10_000
@@ -98,6 +99,8 @@ def column_labels(
         [_plain(name) for name in names_of(piece, AS_TYPED) if code_of(name) not in missing]
         for piece in pieces
     ]
+    if "/" in joiners_among([name for own in meanings for name in own]):  # 气虚/血瘀
+        meanings = [[each for name in own for each in unjoined(name, "/")] for own in meanings]
     indexed = index_pieces(lists, meanings, {}, is_exact=False)
     return Labels(by_row(indexed.lists, columns), indexed.names)
 

@@ -1,4 +1,4 @@
-"""A MATLAB matrix as people paste it: its source, or what the command window prints."""
+"""A matrix as people paste it from MATLAB or NumPy: its source, or what is printed."""
 
 import re
 from decimal import Decimal
@@ -9,6 +9,10 @@ from .content import chosen
 
 _NUMBERS = r"[-+/\d\s.,;eE]|NaN"
 _LITERAL = regex(rf"(?:\b(?P<name>\w+) *= *)?\[(?P<cells>(?:{_NUMBERS})++)\](?P<turned>\.?')?")
+_NUMPY = regex(
+    r"\s*(?:\w+ *= *)?(?:[\w.]+\()?\["
+    r"(?P<rows>(?:\s*\[(?:[-+\d\s,eE]|\.(?!\.)|nan)++\]\s*,?)++)\s*\]\)?\s*"
+)
 _BARE = regex(r"(?:[-+/\d.eE]+ [-+/\d .eE]+;\n)++[-+/\d .eE;]*\s*")
 _COMMENT = regex(r"%.*")
 _CONTINUATION = regex(r"\.\.\..*\n")
@@ -30,6 +34,9 @@ def as_plain_rows(text: str, name: str | int | None) -> str:
         return _from_window(printed["blocks"], Decimal(printed["factor"] or 1)) or text
     if "[" not in text:  # Spare an ordinary table the search for matrices.
         return text
+    if nested := _NUMPY.fullmatch(text):
+        rows = (row.replace("\n", " ") for row in re.findall(r"\[([^][]*)\]", nested["rows"]))
+        text = f"[{';'.join(rows)}]".replace("nan", "NaN")
     code = _CONTINUATION.sub(" ", _COMMENT.sub("", text))
     literals = list(_LITERAL.finditer(code))
     is_alone = len(literals) == 1 and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code))

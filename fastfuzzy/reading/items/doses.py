@@ -15,13 +15,19 @@ _HIDDEN = "\0"
 
 _INNERMOST = regex(f"[{OPENING}][^{OPENING}{CLOSING}]*[{CLOSING}]")
 _HAS_HAN = regex(f"[{HAN}]")
-_FIGURE = r"\d+(?:[./]\d+)?"
+_FIGURE = r"\d+(?:\.\d+)?(?:/\d+(?:\.\d+)?)?"
 _DIGIT = "[一二三四五六七八九]"
 _NUMERAL = rf"(?:{_DIGIT}百(?:{_DIGIT}?十)?{_DIGIT}?|{_DIGIT}?十{_DIGIT}?|{_DIGIT}{{1,2}}|[半两百])"
-_TO = r"\s*[-~〜—–至到]\s*"
-_WEIGHTS = "千克|毫克|毫升|[克钱錢两兩枚]"
-_MEASURES = "[分斤升合斗铢个片只条粒茎根段把握撮匙寸尺张对支袋包具]"
+_TO = r"\s*[-~〜—–至到或]\s*"
+_WEIGHTS = "千克|毫克|毫升|[钱錢]匕?|[克两兩枚]"
+_MEASURES = "(?:[分斤升合斗铢个片只条粒茎根段把握撮匙寸尺张对支袋包具厘字盏颗]|方寸匕)"
+# These are doses only after a figure, and at the end of an item: 1大把, 7朵, 2鸡子大.
+_ODD_MEASURES = (
+    rf"[大小方数]?(?:{_WEIGHTS}|{_MEASURES}|[块株挺荚料裹头瓣束杯截石份滴朵叶丛碗尾匕掬])半?许?"
+    rf"|[{HAN}]{{0,3}}[大许]"
+)
 _LATIN = rf"(?:[mkµμ]?g|mcg|m[lL]|IU|units?|grams?|(?<=[{HAN}]\d)G|(?<=[{HAN}]\d\d)G)(?![A-Za-z\d])"
+_EACH = r"/(?:[日天剂付次]|(?:d|day|dose|kg)\b)"
 _DIRECTION = "(?:[先后後包另久同][煎下炖]|烊化|[冲兑吞泡焗]服|[打捣]碎|研[末粉]|[绵布]裹|煎汤代水)"
 _PREPARATION = f"(?:{_DIRECTION}|去[皮心节核芦尖毛足翅]+|[酒醋盐蜜姜]?[炙炒洗]|[切擘碎炮熬])"
 _WITH_DIRECTION = regex(rf"[\^<]?{_DIRECTION}>?")
@@ -30,7 +36,8 @@ _WITH_DIRECTION = regex(rf"[\^<]?{_DIRECTION}>?")
 _DOSE = regex(
     rf"(三七|百合)|[-:各约]?\s*(?:"
     rf"(?<![A-Z\d])(?<!\d\.){_FIGURE}(?:\s*(?:g|克)?{_TO}{_FIGURE})?\s*"
-    rf"(?:{_LATIN}|{_WEIGHTS}|{_MEASURES}(?![钟以]))(?:半(?![夏枝边])|\s*[*×x]\s*\d+)?\.?"
+    rf"(?:{_LATIN}|{_WEIGHTS}|{_MEASURES}(?![钟以]))(?:半(?![夏枝边])|\s*[*×x]\s*\d+|{_EACH})?\.?"
+    rf"|(?<![A-Za-z\d.]){_FIGURE}(?:{_TO}{_FIGURE})?(?:{_ODD_MEASURES})$"
     rf"|{_NUMERAL}(?:{_TO}{_NUMERAL})?(?:{_WEIGHTS}|{_MEASURES}(?=半?\s*{_PREPARATION}*$))"
     rf"(?:{_NUMERAL}(?:{_WEIGHTS}|{_MEASURES}))*(?:半(?![夏枝边]))?"
     rf"|(?<=[{HAN}]{{2}})[两钱]半(?![夏枝边])"
@@ -39,11 +46,13 @@ _DOSE = regex(
 _HOW_OFTEN = r"qd|od|bid|tid|qid|qn|qhs|prn|po|(?:once |twice )?(?:daily|nightly|weekly|a day)"
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
 _NO_NAME = regex(
-    rf"{_PREPARATION}+|各|无|[Nn]one|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
+    rf"{_PREPARATION}+|各|无|或|至|[Nn]one|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
     rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
     rf"|每?日.次.*|代煎"
 )
-_FORMULA_NAME = regex(r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成):")
+_FORMULA_NAME = regex(
+    r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成|[主配取选]穴|[主次兼]症|[君臣佐使]药):"
+)
 _DENIED = regex(r"(?i).+(?:\((?:-|—|无|否|阴性|no)\)|[:=]\s*(?:0|0\.0+|-|无|否|阴性|no))")
 _AFFIRMED = regex(r"(?i)(?<=.)\s*(?:\((?:\++|yes)\)|[:=]\s*(?:\++|有|是|阳性|yes))$")
 _COUNTED = regex(rf"^\d\d?[.)]\s*(?=[{HAN}A-Za-z])|^[①-⑳]|^\d+ ?[x×] | [x×] ?\d+$")
@@ -55,7 +64,8 @@ GAP = regex(rf"(?<!^\d)\s+(?=(?:\d\d?\.)?[{HAN}])(?!(?:{_WEIGHTS}|{_MEASURES})(?
 """Space before a Chinese word that is no unit."""
 _IN_GRAMS = regex(rf"([{HAN}]+)\d+(?:\.\d+)?[g克]")
 _COURSE = regex(rf"(?<=[{HAN}g])\s*[×x*共]?\d+[剂付帖]$")
-_NUMBERED = regex(rf"(.*[{HAN}]){_FIGURE}")
+_NUMBERED = regex(rf"(.*[{HAN}])\s*[*×x-]?\s*{_FIGURE}")
+_AND_SO_ON = regex(rf"(?<=[{HAN}]{{2}})(?<![不中相平均对])等(?:药物?|症状?)?$|^等+$|(?:^| )etc\.?$")
 
 
 def outside_brackets(text: str) -> str:
@@ -96,7 +106,7 @@ def _names_in(piece: str) -> list[str]:
         for run in text.split(_HIDDEN)
         for part in _DOSE.sub(lambda match: match[1] or _HIDDEN, run).split(_HIDDEN)
     ]
-    names = [_AFTER_COLON.sub("", part).strip(" :") for part in parts]
+    names = [_AND_SO_ON.sub("", _AFTER_COLON.sub("", part)).strip(" :") for part in parts]
     return [name for name in names if name not in NOTHING and not _NO_NAME.fullmatch(name)]
 
 

@@ -22,6 +22,7 @@ from .doses import (
     outside_brackets,
     unpadded,
 )
+from .joiners import unjoined
 
 SEPARATORS = (*",，、;；|┋\t\n。", LIST_MARK)
 HEAD = regex(rf"[^{''.join(SEPARATORS)}:：]+[:：]\s*(?=[^\W\d])")
@@ -106,7 +107,10 @@ def _split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
 def names_of(piece: str, splitting: Splitting) -> list[str]:
     """Give the items in one piece of a list."""
     parts = parts_of(piece, splitting.separators)
-    return [name for part in parts for name in _names_in_part(part, splitting)]
+    names = [name for part in parts for name in _names_in_part(part, splitting)]
+    if splitting.joiners:
+        return [each for name in names for each in unjoined(name, splitting.joiners)]
+    return names
 
 
 @lru_cache(maxsize=2**14)

@@ -7,21 +7,23 @@ import numpy as np
 
 from fastfuzzy_kernels.information import MAX_GRADES
 
-from ...core.arrays import Array
 from ...core.cells import natural_order, same_word
 from ...core.errors import InputError, QuestionError, listed, option
 from ...core.report import Text, names_text
 from ..column import Cells
-from ..headings import suggests
 from ..plan import Coding
 from ..values import known_words, numbers_of
 from .doubtful_codes import SHORT_SCALE, UNKNOWN_CODES, check_codes
 from .draft import EMPTY, Draft
 from .given_codes import by_given_order, by_given_yes
+from .holdings import holds_dates
 from .numerals import Contents, FaceValues
+from .shared_answers import check_answers
+from .totals import leave_out_totals
 
 _MANY_BLANKS = 0.2
-_SUMMED_ROWS = 200
+_ENOUGH_COUNTS = 2  # Columns of small amounts, to show what the others hold
+_SCORES = [tuple(f"{grade}{unit}" for grade in range(MAX_GRADES)) for unit in "分级"]
 
 
 class OnlyContinuousError(QuestionError):
@@ -47,8 +49,7 @@ def plan_variables(draft: Draft) -> Variables:
         draft.leave_out([k], EMPTY)
         del numeric[k]
 
-    for k in _row_totals(draft, numeric):
-        draft.leave_out([k], Text("the total of the others", "其他各列之和"))
+    for k in leave_out_totals(draft, {k: own.coding for k, own in numeric.items()}):
         del numeric[k]
     amounts = _amounts(draft, numeric)
     not_amounts = {k: own for k, own in numeric.items() if k not in amounts}
@@ -59,7 +60,7 @@ def plan_variables(draft: Draft) -> Variables:
         if k in codings:
             continue
         if k not in numeric or k in either_or:
-            coding = _categories(draft, k)
+            coding = _scores(draft, k) or _categories(draft, k)
         else:
             coding = amounts.get(k) or _grades(draft, k, numeric[k])
             if coding is None:
@@ -70,30 +71,16 @@ def plan_variables(draft: Draft) -> Variables:
             reader.refuse_stray(k, numeric[k].stray if k in numeric else None)
             codings[k] = coding
 
-    hint = option(bins=...)
+    codings |= _large_counts(draft, numeric, continuous)
+    continuous = [k for k in continuous if k not in codings]
+    hint = f"{option(bins=...)}, {option(binarize=...)}"
     draft.leave_out(continuous, Text(f"continuous; see {hint}", f"连续变量，可用 {hint}"))
     draft.leave_out(set(draft.free) - set(codings), Text("text of many values", "取值过多的文本"))
     if not codings:
         raise _no_variables(draft, continuous)
+    check_answers(draft, codings)
     _note_assumptions(draft, codings, not_amounts)
     return Variables({k: codings[k] for k in order if k in codings}, continuous)
-
-
-def _row_totals(draft: Draft, numeric: dict[int, Contents]) -> list[int]:
-    """Find the columns that are headed as totals, and do add up the ones before them."""
-
-    def head(place: int) -> Array:
-        cells = draft.cells(place).take(slice(_SUMMED_ROWS))
-        return np.nan_to_num(numbers_of(cells, numeric[place].coding).astype(float))
-
-    totals = []
-    for k in numeric:
-        if suggests(draft.cells(k).name, "sum") and k not in draft.chosen:
-            sums = np.cumsum([head(other) for other in reversed(numeric) if other < k], axis=0)
-            own = head(k)
-            if any(np.allclose(some, own) for some in sums[1:]):
-                totals.append(k)
-    return totals
 
 
 def _unanswered(draft: Draft, numeric: dict[int, Contents]) -> int:
@@ -135,6 +122,35 @@ def _amounts(draft: Draft, numeric: dict[int, Contents]) -> dict[int, Coding]:
     return codings
 
 
+def _large_counts(
+    draft: Draft, numeric: dict[int, Contents], continuous: list[int]
+) -> dict[int, Coding]:
+    """Keep the commonest species or herbs of a table of amounts, which have too many to grade."""
+    n_small = sum(map(_has_gaps, numeric.values())) if continuous else 0
+    if n_small < _ENOUGH_COUNTS:
+        return {}
+    large = [k for k in continuous if _starts_at_zero(draft.cells(k), numeric[k])]
+    if not large or 3 * (n_small + len(large)) < len(numeric):
+        return {}
+    names = names_text([draft.grid.called(k) for k in large], 4)
+    reading = Text(
+        f"In {names.en}, the amounts are too many to be grades, so any above 0 is present.",
+        f"{names.zh} 的取值过多，不能作为等级，故大于 0 均记为出现。",
+    )
+    draft.decide(reading, is_noted=True)
+    return {k: numeric[k].coding._replace(above=0) for k in large}
+
+
+def _has_gaps(contents: Contents) -> bool:
+    """Tell a few counts or doses, such as 0, 2, 3 and 15, from a scale."""
+    values = contents.values or frozenset()
+    return _is_graded(contents) and min(values) == 0 and max(values) > max(2 * len(values), 6)
+
+
+def _starts_at_zero(cells: Cells, contents: Contents) -> bool:
+    return bool(np.nanmin(numbers_of(cells, contents.coding)) == 0)
+
+
 def _are_doses(columns: Iterable[Contents], n_rows: int) -> bool:
     """Tell a few round amounts that come again from the grades of a scale, which have no gaps."""
     sets = [own.values for own in columns]
@@ -174,9 +190,22 @@ def _grades(draft: Draft, place: int, contents: Contents) -> Coding | None:
     return coding._replace(blank=0) if is_absent else coding
 
 
+def _scores(draft: Draft, place: int) -> Coding | None:
+    """Grade a column of scores that are written with their unit: 0分, 1分, 2分."""
+    coding = Coding(missing=draft.options.na or frozenset())
+    known = set(filter(None, known_words(draft.cells(place).sample, coding)))
+    for levels in _SCORES:
+        if known and known <= set(levels):
+            return coding._replace(levels=levels, above=draft.options.binarize)
+    return None
+
+
 def _categories(draft: Draft, place: int) -> Coding | None:
     """Give a variable to each value of a column, if it has few and they come again."""
     cells = draft.cells(place)
+    if holds_dates(cells) and place not in draft.chosen:
+        draft.leave_out([place], Text("dates", "日期"))
+        return None
     coding = Coding(missing=draft.options.na or frozenset())
     known = known_words(cells.sample, coding)
     spellings = {same_word(word): word for word in reversed(known)}
@@ -220,6 +249,8 @@ def _note_assumptions(
             f"{{}} 没有 0，故最小值记为未出现（或用 {option(yes=...)}）。",
         )
         note(lowest_is_absent, template, is_noted=True)
+        template = Text("The lowest grade of {} counts as absent.", "{} 的最低等级记为未出现。")
+        note([k for k, coding in codings.items() if coding.cuts], template, is_noted=True)
     template = Text("Only the given code is present in {}.", "{} 中仅指定的代码记为出现。")
     note([k for k, coding in codings.items() if coding.yes], template, is_noted=False)
     template = Text(

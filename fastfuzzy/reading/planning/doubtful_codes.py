@@ -1,8 +1,11 @@
 """Codes that may not mean what they seem: 1 and 2 for yes and no, and 9 for unknown."""
 
+import numpy as np
+
 from ...core.cells import text_of
 from ...core.errors import QuestionError, listed
 from ..options import NONE
+from ..plan import Coding
 from ..values import numbers_of
 from .draft import Draft
 from .numerals import Contents
@@ -12,6 +15,10 @@ _LONG_SCALE = 10
 UNKNOWN_CODES = frozenset({9, 99, 999, 9999, -9, -99, -999, -9999})
 _RELATED_CODES = UNKNOWN_CODES | {7, 8, 77, 88, 97, 98, 777, 888, 998, -1, -2, -3, -7, -8, -88, -98}
 _EITHER_OR = frozenset({0, 1}), frozenset({1, 2})
+_FAR_CODES = frozenset(
+    sign * code for sign in (1, -1) for code in (999, 999.9, 9999, 9999.9, 99999, 999999, 32766)
+) | {-99, -99.9, -99.99}
+_FAR = 3  # Times the largest of the other values
 RARE_CODE = 0.2  # The share of a column up to which -1 may mean "unknown"
 
 
@@ -45,6 +52,27 @@ def check_codes(draft: Draft, scales: dict[int, Contents]) -> set[int]:
             {"If it means unknown": na, "If it is a grade": {"na": NONE}},
         )
     return ones_and_twos
+
+
+def check_far_codes(draft: Draft, codings: dict[int, Coding]) -> None:
+    """Ask about a code such as -999 that lies far outside a column of measurements."""
+    if draft.options.na is not None:
+        return
+    found: dict[str, set[float]] = {}
+    for k, coding in codings.items():
+        numbers = numbers_of(draft.cells(k), coding)
+        ends = {np.fmin.reduce(numbers).item(), np.fmax.reduce(numbers).item()} & _FAR_CODES
+        for code in ends:
+            others = np.abs(numbers[~np.isin(numbers, list(ends))].astype(float))
+            largest = np.fmax.reduce(others, initial=0)
+            if 0 < _FAR * largest < abs(code):
+                found.setdefault(draft.grid.called(k), set()).add(code)
+    if found:
+        codes = ",".join(map(text_of, sorted(set().union(*found.values()))))
+        raise QuestionError(
+            f"{codes} lies far from the other values, in {listed(found, 4)}.",
+            {"If it means unknown": {"na": codes}, "If it was measured": {"na": NONE}},
+        )
 
 
 def _is_signed(draft: Draft, place: int, contents: Contents) -> bool:

@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from itertools import islice, pairwise
 
 from ...core.cells import LIST_MARK, number_of
-from ...core.errors import QuestionError
+from ...core.errors import QuestionError, option
 from ...core.patterns import regex
 from ...core.report import Text
 from ..column import Cells
 from ..headings import suggests
 from ..items.doses import HAN, has_bare_doses, is_figure, refers_back, shows_padding
+from ..items.joiners import HEADING, joiners_among
 from ..items.splitting import HEAD, SEPARATORS, has_separator, items_of, parts_of
 from ..options import NONE, Options
 from ..plan import Splitting
@@ -22,7 +23,7 @@ _MOST_OFFERED = 12
 _SPACES = " ", "\u3000"
 _SPACED = regex(rf"[\d{HAN}]\s+[\d{HAN}]")
 _THOUSANDS = regex(r"(?<=\d),(?=\d{3}(?!\d))")
-_OTHER_SEPARATORS = "/-&·*+_: "
+_OTHER_SEPARATORS = "<br>", "<br/>", "<br />", *"/-&·•*+_: \\.#~^@"
 
 
 def holds_lists(cells: Cells) -> bool:
@@ -102,7 +103,9 @@ def _only_column(draft: Draft, places: list[int]) -> int | None:
     if draft.options.id == NONE and is_plainly_an_id(cells):
         return None
     is_text = holds_words(cells) or any(map(has_separator, cells.sample))
-    return places[0] if is_text and _are_names(items_of(cells.sample)) else None
+    lists = items_of(cells.sample)
+    are_items = _are_names(lists) or _other_separator(lists) not in (None, " ")
+    return places[0] if is_text and are_items else None
 
 
 def _is_idle(cells: Cells) -> bool:
@@ -138,9 +141,26 @@ def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Sp
     if splitting.has_bare_doses or splitting.drops_numbers:
         reading = Text("Numbers after names are taken as doses.", "名称后的数字视为剂量。")
         draft.decide(reading, is_noted=True)
-    if not is_long:
-        _check_items(items_of(sample, splitting), options)
+    if is_long:
+        return splitting
+    lists = items_of(sample, splitting)
+    _check_items(lists, options)
+    if options.separator is None and LIST_MARK not in "".join(sample):
+        return _with_joiners(draft, splitting, lists)
     return splitting
+
+
+def _with_joiners(draft: Draft, splitting: Splitting, lists: list[list[str]]) -> Splitting:
+    joiners = joiners_among([name for items in lists for name in items])
+    for joiner in joiners:
+        reading = Text(
+            f"'{joiner}' also separates items (if not, give {option(separator=...)}).",
+            f"“{joiner}”也视为分隔符（若不是，请给出 {option(separator=...)}）。",
+        )
+        if joiner == HEADING:
+            reading = Text("What stands before a colon is no item.", "冒号前的文字不是条目。")
+        draft.decide(reading, is_noted=True)
+    return splitting._replace(joiners=joiners)
 
 
 def _are_headed(cells: list[str]) -> bool:
@@ -210,15 +230,23 @@ def _check_items(lists: list[list[str]], options: Options) -> None:
             f"'{stray[0]}' would be an item.",
             {"If it separates items": {"separator": stray[0]}, "If it is one": {"raw_items": True}},
         )
-    if len(names) > len(lists):
-        return
+    if mark := _other_separator(lists):
+        raise QuestionError(
+            f"Few cells or none have a usual separator, but many have '{mark}'.",
+            {
+                "If that separates items": {"separator": "space" if mark == " " else mark},
+                "If each cell is one item": {"separator": NONE},
+            },
+        )
+
+
+def _other_separator(lists: list[list[str]]) -> str | None:
+    """Find an unusual mark that seems to part the items, in cells that the usual leave whole."""
+    if 10 * sum(len(items) > 1 for items in lists) > len(lists):
+        return None
+    names = [name for items in lists for name in items]
     for mark in _OTHER_SEPARATORS:
         parts = [name.split(mark) for name in names]
         if _recombine(parts) or (names and all(len(own) > 1 for own in parts) and mark in "/ "):
-            raise QuestionError(
-                f"No cell has a usual separator, but many have '{mark}'.",
-                {
-                    "If that separates items": {"separator": "space" if mark == " " else mark},
-                    "If each cell is one item": {"separator": NONE},
-                },
-            )
+            return mark
+    return None

@@ -10,8 +10,11 @@ from ..headings import suggests
 from ..options import NONE
 from ..plan import Coding
 from ..values import meanings, numbers_of
+from .doubtful_codes import check_far_codes
 from .draft import EMPTY, Draft
+from .holdings import holds_codes
 from .numerals import Contents, FaceValues
+from .totals import leave_out_totals
 
 _MANY_NUMBERS = 0.3
 _FAR = 10  # Times the range of all the other rows
@@ -24,6 +27,9 @@ _JUDGED_COLUMNS = 50
 def plan_measurements(draft: Draft) -> dict[int, Coding]:
     """Code the columns of numbers, and leave out the text."""
     reader = FaceValues(draft)
+    serials = [k for k in draft.free if _is_serial(draft, k)]
+    if 2 * len(serials) < len(draft.free):  # A table may be all ranks.
+        draft.leave_out(serials, Text("dates, ranks or batches", "日期、名次或批次"))
     codings = {}
     for k in list(draft.free):
         contents = reader.contents(draft.cells(k))
@@ -44,9 +50,15 @@ def plan_measurements(draft: Draft) -> dict[int, Coding]:
             f"{option(header=...)}."
         )
     _note_limits(draft, codings)
-    if draft.options.kind != "relation" and not draft.grid.is_typed:
+    _note_spreads(draft, codings)
+    if draft.options.kind == "relation":
+        return codings
+    for k in leave_out_totals(draft, codings):
+        del codings[k]
+    if not draft.grid.is_typed:
         _check_first_row(draft, codings)
-    if draft.options.kind != "relation" and not (draft.chosen or draft.options.ignore):
+        check_far_codes(draft, codings)
+    if not (draft.chosen or draft.options.ignore):
         _check_ends(draft, codings)
     return codings
 
@@ -64,9 +76,26 @@ def _note_limits(draft: Draft, codings: dict[int, Coding]) -> None:
         draft.decide(reading, is_noted=True)
 
 
+def _note_spreads(draft: Draft, codings: dict[int, Coding]) -> None:
+    places = [k for k, coding in codings.items() if coding.drops_spreads]
+    if places:
+        names = names_text([draft.grid.called(k) for k in places], 4)
+        reading = Text(
+            f"In {names.en}, what follows ± is dropped.", f"{names.zh} 只取 ± 之前的数值。"
+        )
+        draft.decide(reading, is_noted=True)
+
+
 def _is_class(draft: Draft, place: int, contents: Contents) -> bool:
     is_headed = suggests(draft.cells(place).name, "class") and place not in draft.chosen
     return is_headed and contents.values is not None and all(x % 1 == 0 for x in contents.values)
+
+
+def _is_serial(draft: Draft, place: int) -> bool:
+    """Tell whole numbers whose heading says that they measure nothing."""
+    cells = draft.cells(place)
+    is_headed = suggests(cells.name, "serial") and draft.options.kind != "relation"
+    return is_headed and place not in draft.chosen and holds_codes(cells)
 
 
 def looks_like_classes(numbers: Array) -> bool:

@@ -15,6 +15,7 @@ from ...core.cells import (
     TICKS,
     is_word,
     mark_of,
+    mean_of,
     number_of,
     qualified_number,
 )
@@ -131,6 +132,8 @@ class FaceValues:
             coding = coding._replace(slash=0)
         if not self._draft.options.may_be_discrete and self._has_limits(cells):
             coding = coding._replace(halves_limits=True)
+        if not self._draft.options.may_be_discrete and any(map(mean_of, cells.sample)):
+            coding = coding._replace(drops_spreads=True)
         if (decimal := self._decimal(cells)) != ".":
             coding = coding._replace(decimal=decimal)
         return coding, len(marks)
@@ -182,9 +185,15 @@ class FaceValues:
             "To count it as missing": {"na": word},
             "To leave the column out": {"ignore": self._draft.grid.called(place)},
         }
-        present = [mark for mark in cells.sample if MARKS.get(mark_of(mark))]
-        if present and self._draft.options.may_be_discrete:
+        if _marks_of_presence([cells]) and self._draft.options.may_be_discrete:
+            present = _marks_of_presence(self._worded)  # The option holds for every column.
             remedies["If it means present"] = {"yes": ",".join([word, *present])}
+            remedies["If it means absent"] = {"yes": ",".join(present)}
         raise QuestionError(
             f"In {self._where(cells, word)}, '{word}' is not a value like the others.", remedies
         )
+
+
+def _marks_of_presence(columns: list[Cells]) -> list[str]:
+    words = dict.fromkeys(word for cells in columns for word in cells.sample)
+    return [word for word in words if MARKS.get(mark_of(word))]

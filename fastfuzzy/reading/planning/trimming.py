@@ -21,8 +21,11 @@ NO_ROWS = "It has column names, but no rows of data under them."
 _NOTE = regex(r"(?i)(notes?|sources?|(数据|资料)?来源|备?注|说明)\s*\d?\s*[:：]|[*※]")
 _MOST_GAPS = 50
 _MOST_SUMMED = 12
+_MOST_NAMES = 2000  # Of rows, in a table that was laid out by hand
 _HEADER_AGAIN = Text("the header again", "表头重复")
 _TOTALS = Text("totals", "合计行")
+_SUBTOTALS = Text("subtotals", "小计行")
+_LOOSE_ROUNDING = 0.05  # Where the row is named as a mean or a total
 _ROUNDING = 0.002  # The share by which a printed total may miss its sum
 
 
@@ -37,7 +40,7 @@ def trimmed(grid: Grid, options: Options) -> Grid:
         kept = kept[n_filled > 0]
     choices = list(grid.choices)
     gone: list[int] = []
-    for guess in (_repeated_headers, _second_table, _totals, _notes, _totals):
+    for guess in (_repeated_headers, _second_table, _totals, _notes, _totals, _subtotals):
         if options.skipping.finds_footers and len(kept) > 2:
             dropped, reason = guess(grid, kept, n_filled)
             if len(dropped):
@@ -55,8 +58,8 @@ def trimmed(grid: Grid, options: Options) -> Grid:
 def _skipped(lines: list[int], reason: Text) -> Choice:
     where = rows_text(lines)
     spans = f"{lines[0]}:{lines[-1]}"
-    if reason is _HEADER_AGAIN:
-        where = Text(f"{where.en} in part", f"{where.zh}中的部分行") if len(lines) > 1 else where
+    if reason in (_HEADER_AGAIN, _SUBTOTALS) and len(lines) > 1:
+        where = Text(f"{where.en} in part", f"{where.zh}中的部分行")
         spans = ",".join(f"{line}:{line}" for line in lines)
     reading = Text(f"Skipped {where.en}: {reason.en}.", f"已跳过{where.zh}：{reason.zh}。")
     return Choice(reading, option(skip_rows=spans), is_noted=True)
@@ -146,6 +149,8 @@ def _is_total(grid: Grid, row: int, others: Array) -> bool:
     is_named = any(suggests(cell, "total") for cell in cells if is_word(cell))
     if is_named and (totals or filled(cells) == 1):
         return True
+    if any(suggests(cell, "summary") for cell in cells[:2]) and _sums_up(grid, totals, others):
+        return True
     large = [k for k, total in totals.items() if total > 1][:_MOST_SUMMED]
     n_needed = max(2 if len(totals) == filled(cells) else 3, len(large) / 2)  # Rates do not add up.
     if len(others) < 5 or len(large) < n_needed:
@@ -157,6 +162,32 @@ def _is_total(grid: Grid, row: int, others: Array) -> bool:
         math.isclose(_sum(grid.columns[k], others), totals[k], rel_tol=_ROUNDING) for k in large
     ]
     return sum(adds_up) >= n_needed
+
+
+def _sums_up(grid: Grid, figures: dict[int, float], others: Array) -> bool:
+    """Tell a row whose figures are mostly the sums or the means of the others."""
+    n_right = 0
+    for k, figure in figures.items():
+        total = _sum(grid.columns[k], others)
+        n_right += any(
+            math.isclose(figure, right, rel_tol=_LOOSE_ROUNDING)
+            for right in (total, total / len(others))
+        )
+    return 3 * n_right > 2 * len(figures)
+
+
+def _subtotals(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
+    """Find the rows that are named as totals or means, among rows that have their own names."""
+    for cells in grid.columns[:2]:
+        if cells.words is None or len(cells.words) > _MOST_NAMES or len(grid.columns) < 3:
+            continue
+        named = [k for k, word in enumerate(cells.words) if suggests(word, "subtotal")]
+        is_named = np.isin(cells.values[kept], named)
+        # "Average" may also be a category, beside "Good" and "Poor".
+        names_rows = 2 * (len(cells.words) - len(named)) > np.count_nonzero(~is_named) > 0
+        if named and names_rows and is_named.sum() > 1:
+            return kept[is_named], _SUBTOTALS
+    return kept[:0], _SUBTOTALS
 
 
 def _sum(cells: Cells, rows: Array) -> float:

@@ -1,0 +1,41 @@
+"""Words and marks that join two items in one table, and are part of a name in another."""
+
+from collections.abc import Collection, Sequence
+
+from ...core.patterns import regex
+from .doses import HAN
+
+HEADING = ":"
+_AFTER_NAME = rf"(?:^|(?<=[{HAN}]{{2}}))"
+_BEFORE_NAME = rf"(?=[{HAN}]{{2}})"
+_JOINERS = {
+    "和": regex(rf"{_AFTER_NAME}(?<!不)和{_BEFORE_NAME}"),
+    "与": regex(rf"{_AFTER_NAME}与{_BEFORE_NAME}"),
+    "及": regex(rf"{_AFTER_NAME}(?<!白)以?及{_BEFORE_NAME}"),
+    "and": regex(r"(?:^|\s)and\s"),
+    "&": regex("&"),
+    "/": regex("/"),
+    HEADING: regex(r"^[^:]+:"),  # 晨服:黄芪
+}
+_ENOUGH_CASES = 2
+
+
+def joiners_among(names: Collection[str]) -> tuple[str, ...]:
+    """Find those that mostly stand between names that also come alone."""
+    known = set(names)
+    found = []
+    for joiner in _JOINERS:
+        cuts = {name: unjoined(name, [joiner]) for name in known if joiner in name}
+        cases = [parts for name, parts in cuts.items() if parts != [name]]
+        n_of_known = sum(bool(parts) and known.issuperset(parts) for parts in cases)
+        if n_of_known >= _ENOUGH_CASES and 2 * n_of_known > len(cases):
+            found.append(joiner)
+    return tuple(found)
+
+
+def unjoined(name: str, joiners: Sequence[str]) -> list[str]:
+    """Cut a name at some joiners."""
+    parts = [name]
+    for joiner in joiners:
+        parts = [piece.strip() for part in parts for piece in _JOINERS[joiner].split(part)]
+    return list(filter(None, parts))

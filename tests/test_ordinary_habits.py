@@ -1,0 +1,229 @@
+"""Ways of filling in a sheet that must give what the plain way gives, or the right question."""
+
+import numpy as np
+import pytest
+
+import fastfuzzy as ff
+from fastfuzzy.core.errors import QuestionError
+
+HERBS = "黄芪 党参 白术 白及 当归 甘草 川芎 陈皮".split()
+PLACES = "北京 天津 河北 山西 辽宁 吉林 上海 江苏 浙江 安徽 福建 江西".split()
+_rng = np.random.default_rng(0)
+LISTS = [_rng.choice(HERBS, 4, replace=False).tolist() for _ in range(40)]
+GRADES = _rng.integers(4, size=(40, 4))
+NUMBERS = np.round(10 + 80 * _rng.random((len(PLACES), 4)), 1)
+
+
+def csv(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n"
+
+
+def prescriptions(spell):
+    return csv("编号,处方", enumerate(map(spell, LISTS), 1))
+
+
+def lists_of(table):
+    return [{table.columns[k] for k in np.flatnonzero(row)} for row in table.to_numpy()]
+
+
+def answered(words):
+    return csv(
+        "id,a,b,c,d", ([k, *np.take(words, row, mode="clip")] for k, row in enumerate(GRADES))
+    )
+
+
+def asked(file, *arguments):
+    with pytest.raises(QuestionError) as raised:
+        ff.read(file, *arguments)
+    return raised.value.answers
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}、{}、{}、{}等",
+        "{}、{}、{}和{}",
+        "{}10g、{}6g、{}9g及{}3g",
+        "{}、{}、{}以及{}等药",
+        "{}*10、{}*6、{}*9、{}*3",
+        "{}10g/日、{}6g/剂、{}9g、{}3g",
+        "主穴：{}、{}；配穴：{}、{}",
+        "晨服：{}、{}；晚服：{}、{}",
+        "{}1字、{}5厘、{}1大把、{}2鸡子大",
+        "{}半钱匕、{}1钱或2钱、{}3-5颗、{}1方寸匕",
+    ],
+)
+def test_words_around_the_items_are_no_part_of_them(form, write):
+    table = ff.read(write(prescriptions(lambda herbs: form.format(*herbs))))
+    assert lists_of(table) == list(map(set, LISTS))
+
+
+def test_the_same_words_stay_within_names():
+    names = ["脾胃不和", "调和营卫", "瞳孔不等", "舌质:红", "舌苔:黄", "高血压3级", "肝胃不和证候"]
+    assert set(ff.read(["、".join(names), "、".join(names[::-1])]).columns) == set(names)
+    names = ["salt", "pepper", "salt and pepper", "rolls/buns", "sweet and sour", "ham & eggs"]
+    assert set(ff.read([", ".join(names), ", ".join(names[::-1])]).columns) == set(names)
+
+
+def test_and_before_the_last_item():
+    cells = ["cough, fever and rash", "rash, fever, and cough", "cough, rash, fever, etc."]
+    assert ff.read(cells).to_numpy().tolist() == [[1, 1, 1]] * 3
+
+
+@pytest.mark.parametrize("mark", ["/", "-", ".", "\\", "<br>"])
+def test_an_unusual_separator_is_asked_about(mark, write):
+    file = write(prescriptions(mark.join))
+    assert lists_of(ff.read(file, **asked(file)[0])) == list(map(set, LISTS))
+
+
+def test_a_slash_parts_labels_that_also_come_alone(write):
+    def labels(cells):
+        rows = zip(map("、".join, LISTS), cells, strict=False)
+        return ff.read(write(csv("处方,证型", rows)), labels="证型").labels.columns
+
+    assert labels(["气虚", "血瘀", "痰湿", "气虚/血瘀", "血瘀/痰湿"]) == ["气虚", "痰湿", "血瘀"]
+    assert labels(["HIV/AIDS", "flu", "ME/CFS", "flu"]) == ["HIV/AIDS", "ME/CFS", "flu"]
+
+
+def test_blank_lists_are_counted_and_can_be_left_out(write):
+    file = write(prescriptions("、".join) + "41,\n42,\n")
+    assert "2 samples have nothing in 处方" in ff.read(file).notes[-1].en
+    assert len(ff.read(file, where="处方!=").rows) == len(LISTS)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["未选中", "选中"],
+        ["☐", "☑"],
+        ["A.无", "B.轻度", "C.中度", "D.重度"],
+        ["0分", "1分", "2分", "3分"],
+        ["Not at all", "Several days", "More than half the days", "Nearly every day"],
+    ],
+)
+def test_scales_in_words(words, write):
+    table = ff.read(write(answered(words)))
+    assert (table.to_numpy() == np.minimum(GRADES, len(words) - 1)).all()
+
+
+@pytest.mark.parametrize("words", [["正常", "异常"], ["No", "Sí"], ["none", "a bit", "a lot"]])
+def test_unknown_answers_that_most_columns_share_are_asked_about(words, write):
+    file = write(answered(words))
+    answers = asked(file)
+    assert (ff.read(file, **answers[0]).to_numpy() == (GRADES > 0)).all()
+    assert ff.read(file, **answers[-1]).shape == (len(GRADES), 4 * len(words))
+
+
+def test_the_answer_for_a_stray_word_keeps_the_marks_of_other_columns(write):
+    rows = [["Yes", "Often"], ["No", "Never"], ["Yes", "Sometimes"], ["No", "Often"]] * 2
+    file = write(csv("a,b", [*rows, ["Nope", "Often"]]))
+    assert ff.read(file, **asked(file)[-1]).to_numpy().sum(axis=0).tolist() == [4, 7]
+
+
+def test_the_commonest_species_of_a_table_of_counts_stay(write):
+    rng = np.random.default_rng(0)
+    counts = rng.integers(1, 300, (60, 6)) * (rng.random((60, 6)) < [0.8, 0.7, 0.1, 0.1, 0.1, 0.1])
+    depths = rng.integers(100, 400, 60)
+    table = ff.read(write(csv("depth,a,b,c,d,e,f", np.column_stack([depths, counts]))))
+    assert ((table.to_numpy() > 0) == (counts > 0)).all()
+    assert list(table.left_out) == ["depth"]
+
+
+def test_dates_are_no_categories(write):
+    rows = ([f"6/{14 + k % 3}/2022", *row] for k, row in enumerate(GRADES))
+    assert ff.read(write(csv("seen,a,b,c,d", rows))).columns == list("abcd")
+
+
+def measured(extra_heading="", extra=(), foot=""):
+    rows = [
+        [place, *row, *extra[k : k + 1]]
+        for k, (place, row) in enumerate(zip(PLACES, NUMBERS.tolist(), strict=True))
+    ]
+    return csv(f"地区,a,b,c,d{extra_heading}", rows) + foot
+
+
+def spelled(numbers):
+    return ",".join(f"{x:.1f}" for x in numbers) + "\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        measured(",排名", [3, 1, 2, 6, 5, 4, 9, 8, 7, 12, 11, 10]),
+        measured(",date", range(20200101, 20200113)),
+        measured(",重复", [1, 2, 3] * 4),
+        measured(",样号", range(101, 137, 3)),
+        measured(",合计", NUMBERS.sum(axis=1).round(1)),
+        measured(",class", ["Positive", "Negative"] * 6),
+        measured(foot="各省均值," + spelled(NUMBERS.mean(axis=0))),
+        measured(foot="标准差," + spelled(NUMBERS.std(axis=0)) + "变异系数,.3,.4,.5,.2\n"),
+        measured().replace("辽宁", "小计,1,2,3,4\n辽宁").replace("浙江", "小计,5,6,7,8\n浙江"),
+        csv("a,b,c,d", ([f"{x}±0.{k}ab" for k, x in enumerate(row)] for row in NUMBERS)),
+        str(NUMBERS),
+        f"X = np.{NUMBERS!r}\n",
+    ],
+)
+def test_only_the_measurements_are_read(text, write):
+    assert ff.read(write(text), "measurements").to_numpy().tolist() == NUMBERS.tolist()
+
+
+def test_ranks_and_averages_may_be_the_measurements(write):
+    assert ff.read(write("a rank,b rank\n1,3\n3,2\n2,1\n"), "measurements").shape == (3, 2)
+    table = ff.read(write(measured(foot="年平均气温,1,2,3,4\n")), "measurements")
+    assert table.rows[-1] == "年平均气温"
+
+
+def test_a_far_code_among_measurements_is_asked_about(write):
+    file = write(measured(foot="湖北,20,-999,30,40\n"))
+    unknown, real = asked(file, "measurements")
+    assert len(ff.read(file, "measurements", missing="drop", **unknown).rows) == len(PLACES)
+    assert ff.read(file, "measurements", **real).to_numpy().min() == -999
+    assert ff.read(write("a,b\n999,1\n800,2\n950,2\n"), "measurements").shape == (3, 2)
+
+
+@pytest.mark.parametrize("remedy", ["error", "mean", "drop"])
+def test_a_triangle_is_not_taken_for_measurements(remedy, cli, write):
+    file = write(",Fe,Pb,Cu\nFe,1,,\nPb,0.8,1,\nCu,0.5,0.6,1\n")
+    assert "--similarity precomputed" in cli("cluster", file, "--missing", remedy, status=2).stderr
+
+
+def test_skip_rows_may_be_repeated(cli, write):
+    shown = cli("cluster", write(measured()), "--skip-rows", "2:3", "--skip-rows", "12:").output
+    assert "8 samples" in shown
+
+
+def test_weights_in_brackets(write):
+    rows = "环境(0.6),绿化（40%）,1,0\n,噪声（60%）,0,1\n服务(0.4),态度（100%）,0.5,0.5\n"
+    result = ff.evaluate(ff.read_form(write("一级指标,二级指标,好,差\n" + rows)))
+    assert result.memberships == pytest.approx([0.44, 0.56])
+    form = ff.read_form(write("factor,good,poor\nL(10%),1,0\nL(90%),0,1\n"))
+    assert not form.weights
+
+
+@pytest.mark.parametrize(
+    ("ranges", "limits"),
+    [
+        ("0-35,35-75,75-115", "35,75,115"),
+        ("0~35,36~75,76~115", "35,75,115"),
+        ("<35,35-75,>75", "35,75,"),
+        ("≥75,35-75,<35", "75,35,"),
+        ("115-75,75-35,35-0", "75,35,0"),
+    ],
+)
+def test_grades_as_ranges(ranges, limits, write):
+    def memberships(cells):
+        form = ff.read_form(write(f"factor,I,II,III\nx,{cells}\n"))
+        return ff.evaluate(np.arange(0.0, 130, 5)[:, None], limits=form).memberships
+
+    assert (memberships(ranges) == memberships(limits)).all()
+
+
+def test_limits_along_the_top_meet_columns_with_units(cli, write):
+    sites = write("site,Cd(mg/kg),Hg(mg/kg)\nS1,0.1,0.1\nS2,0.3,0.5\n", "sites.csv")
+    limits = write("级别,Cd,Hg\n一级,≤0.2,≤0.15\n二级,≤0.3,≤0.5\n三级,≤1.0,≤1.5\n", "limits.csv")
+    assert "一级: 1, 二级: 1" in cli("evaluate", sites, "--grades", limits).output
+
+
+@pytest.mark.parametrize(("method", "title"), [("tree", "Fuzzy"), ("ward", "Hierarchical")])
+def test_a_linkage_is_not_titled_fuzzy(method, title):
+    assert ff.cluster(NUMBERS, method=method).report().title.en.startswith(title)
