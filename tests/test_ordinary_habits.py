@@ -47,6 +47,12 @@ def asked(file, *arguments):
         "{}、{}、{}以及{}等药",
         "{}*10、{}*6、{}*9、{}*3",
         "{}10g/日、{}6g/剂、{}9g、{}3g",
+        "{}30%、{}5～20重量份、{}3天、{}2个月",
+        "药用{}、{}、{}、{}",
+        "{}、{}、{}、{}；忌生冷",
+        "{}、{}、{}、{}。上为末，每服三钱，水一盏。",
+        "{}穴、{}、{}、{}",
+        "• {}、- {}、{}、{}",
         "主穴：{}、{}；配穴：{}、{}",
         "晨服：{}、{}；晚服：{}、{}",
         "{}1字、{}5厘、{}1大把、{}2鸡子大",
@@ -59,10 +65,32 @@ def test_words_around_the_items_are_no_part_of_them(form, write):
 
 
 def test_the_same_words_stay_within_names():
-    names = ["脾胃不和", "调和营卫", "瞳孔不等", "舌质:红", "舌苔:黄", "高血压3级", "肝胃不和证候"]
+    names = [
+        "脾胃不和",
+        "调和营卫",
+        "瞳孔不等",
+        "舌质:红",
+        "舌苔:黄",
+        "高血压3级",
+        "心衰2期",
+        "肝胃不和证候",
+    ]
     assert set(ff.read(["、".join(names), "、".join(names[::-1])]).columns) == set(names)
     names = ["salt", "pepper", "salt and pepper", "rolls/buns", "sweet and sour", "ham & eggs"]
     assert set(ff.read([", ".join(names), ", ".join(names[::-1])]).columns) == set(names)
+
+
+@pytest.mark.parametrize("form", ["c({!r}, {!r})", "({!r}, {!r})", "frozenset({{{!r}, {!r}}})"])
+@pytest.mark.parametrize("n_rows", [3, 600])
+def test_lists_as_programs_write_them(form, n_rows):
+    lists = [[f"a{k % 29}", f"b{k % 31}"] for k in range(n_rows)]
+    table = ff.read([form.format(*names) for names in lists])
+    assert lists_of(table) == list(map(set, lists))
+
+
+def test_names_and_bare_doses_run_together(write):
+    file = write(prescriptions(lambda herbs: "{}30{}6{}4.5{}12".format(*herbs)))
+    assert lists_of(ff.read(file, items="处方")) == list(map(set, LISTS))
 
 
 def test_and_before_the_last_item():

@@ -36,6 +36,7 @@ class Splitting(NamedTuple):
     on_gaps: bool = False  # Spaces between Chinese names, and between codes
     is_padded: bool = False  # Whether a space may stand inside a name of two characters
     is_headed: bool = False  # Whether a name and a colon stand before the list
+    has_directions: bool = False  # Whether sentences may follow the list
     has_bare_doses: bool = False
     drops_numbers: bool = False  # Whether a number on its own is a dose
     is_raw: bool = False

@@ -94,7 +94,7 @@ def column_labels(
         return Labels.of_flags(np.array(flags).T, [cells.name for cells in columns])
     if len(columns) == 1 and columns[0].words is None and is_typed and not missing:
         return Labels.of_numbers(columns[0].values)
-    lists, pieces = cut(words_of(columns), AS_TYPED.separators)
+    lists, pieces = cut(words_of(columns), AS_TYPED)
     meanings = [
         [_plain(name) for name in names_of(piece, AS_TYPED) if code_of(name) not in missing]
         for piece in pieces

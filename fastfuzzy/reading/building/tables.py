@@ -146,7 +146,7 @@ def _wide(grid: Grid, plan: Plan, rows: Sequence[Name], synonyms: Synonyms) -> T
 def _items(grid: Grid, plan: Plan, synonyms: Synonyms) -> tuple[Indexed, Cleaning]:
     """Give each row's items."""
     columns = [grid.columns[k] for k in plan.items]
-    lists, pieces = cut(words_of(columns), plan.splitting.separators)
+    lists, pieces = cut(words_of(columns), plan.splitting)
     meanings = [names_of(piece, plan.splitting) for piece in pieces]
     names = set(chain.from_iterable(meanings))
     cleaning = Cleaning(

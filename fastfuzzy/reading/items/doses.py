@@ -1,7 +1,7 @@
 """The names in a piece of a prescription, without its doses, notes and directions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ...core.cells import DASHES, HALF_WIDTH, MISSING_WORDS
@@ -27,7 +27,7 @@ _ODD_MEASURES = (
     rf"|[{HAN}]{{0,3}}[大许]"
 )
 _LATIN = rf"(?:[mkµμ]?g|mcg|m[lL]|IU|units?|grams?|(?<=[{HAN}]\d)G|(?<=[{HAN}]\d\d)G)(?![A-Za-z\d])"
-_EACH = r"/(?:[日天剂付次]|(?:d|day|dose|kg)\b)"
+_EACH = r"/(?:[日天剂付次]|(?:d|day|dose|kg)\b)|(?i: (?:oral )?(?:tab|tablet|cap|capsule)s?\b)"
 _DIRECTION = "(?:[先后後包另久同][煎下炖]|烊化|[冲兑吞泡焗]服|[打捣]碎|研[末粉]|[绵布]裹|煎汤代水)"
 _PREPARATION = f"(?:{_DIRECTION}|去[皮心节核芦尖毛足翅]+|[酒醋盐蜜姜]?[炙炒洗]|[切擘碎炮熬])"
 _WITH_DIRECTION = regex(rf"[\^<]?{_DIRECTION}>?")
@@ -36,26 +36,28 @@ _WITH_DIRECTION = regex(rf"[\^<]?{_DIRECTION}>?")
 _DOSE = regex(
     rf"(三七|百合)|[-:各约]?\s*(?:"
     rf"(?<![A-Z\d])(?<!\d\.){_FIGURE}(?:\s*(?:g|克)?{_TO}{_FIGURE})?\s*"
-    rf"(?:{_LATIN}|{_WEIGHTS}|{_MEASURES}(?![钟以]))(?:半(?![夏枝边])|\s*[*×x]\s*\d+|{_EACH})?\.?"
+    rf"(?:{_LATIN}|{_WEIGHTS}|{_MEASURES}(?![钟以月]))(?:半(?![夏枝边])|\s*[*×x]\s*\d+|{_EACH})?\.?"
     rf"|(?<![A-Za-z\d.]){_FIGURE}(?:{_TO}{_FIGURE})?(?:{_ODD_MEASURES})$"
     rf"|{_NUMERAL}(?:{_TO}{_NUMERAL})?(?:{_WEIGHTS}|{_MEASURES}(?=半?\s*{_PREPARATION}*$))"
     rf"(?:{_NUMERAL}(?:{_WEIGHTS}|{_MEASURES}))*(?:半(?![夏枝边]))?"
     rf"|(?<=[{HAN}]{{2}})[两钱]半(?![夏枝边])"
     rf"|(?:等分|等份|适量|少许)\s*$)"
 )
-_HOW_OFTEN = r"qd|od|bid|tid|qid|qn|qhs|prn|po|(?:once |twice )?(?:daily|nightly|weekly|a day)"
+_HOW_OFTEN = (
+    r"q\d+h|qd|od|bid|tid|qid|qn|qhs|prn|po|(?:once |twice )?(?:daily|nightly|weekly|a day)"
+)
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
 _NO_NAME = regex(
     rf"{_PREPARATION}+|各|无|或|至|[Nn]one|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
     rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
-    rf"|每?日.次.*|代煎"
+    rf"|每?日.次.*|代煎|[为作]引|忌.*"
 )
 _FORMULA_NAME = regex(
     r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成|[主配取选]穴|[主次兼]症|[君臣佐使]药):"
 )
 _DENIED = regex(r"(?i).+(?:\((?:-|—|无|否|阴性|no)\)|[:=]\s*(?:0|0\.0+|-|无|否|阴性|no))")
 _AFFIRMED = regex(r"(?i)(?<=.)\s*(?:\((?:\++|yes)\)|[:=]\s*(?:\++|有|是|阳性|yes))$")
-_COUNTED = regex(rf"^\d\d?[.)]\s*(?=[{HAN}A-Za-z])|^[①-⑳]|^\d+ ?[x×] | [x×] ?\d+$")
+_COUNTED = regex(rf"^\d\d?[.)]\s*(?=[{HAN}A-Za-z])|^[①-⑳]|^[-*] |^[•·] ?|^\d+ ?[x×] | [x×] ?\d+$")
 _WRITE_IN = regex(r"(?i)(other|其[他它])\s*[:〖(].*")
 _AFTER_COLON = regex(rf"(?:(?<=[{HAN}]) |(?<=\D)\s*[:=]\s*){_FIGURE}$")
 _PADDED = regex(rf"(?<![{HAN}])[{HAN}](?:\s+[{HAN}](?![{HAN}]))+")
@@ -64,7 +66,17 @@ GAP = regex(rf"(?<!^\d)\s+(?=(?:\d\d?\.)?[{HAN}])(?!(?:{_WEIGHTS}|{_MEASURES})(?
 """Space before a Chinese word that is no unit."""
 _IN_GRAMS = regex(rf"([{HAN}]+)\d+(?:\.\d+)?[g克]")
 _COURSE = regex(rf"(?<=[{HAN}g])\s*[×x*共]?\d+[剂付帖]$")
-_NUMBERED = regex(rf"(.*[{HAN}])\s*[*×x-]?\s*{_FIGURE}")
+# A figure before 级 or the like is part of a name: 高血压3级.
+_NUMBERED = regex(
+    rf"(\D*[{HAN}])\s*[*×x-]?\s*{_FIGURE}(?:{_TO}{_FIGURE})?"
+    rf"|(\D*[{HAN}]{{2}}){_FIGURE}(?:{_TO}{_FIGURE})?(?:%|(?![级型期号度类次])[{HAN}]{{1,3}})"
+)
+_RUN_ON = regex(rf"(?:[{HAN}]+{_FIGURE}){{2,}}")
+DIRECTIONS = regex(
+    rf"(?s)[。；;\n]\s*(?:[上右](?:[药件为锉剉研]|㕮咀|{_NUMERAL}味)|每服|共[为研]"
+    r"|(?:[用制]法|煎?服法|功[效用]|主治)[:：]).*"
+)
+"""Sentences after a list, which say how it is made, taken or used."""
 _AND_SO_ON = regex(rf"(?<=[{HAN}]{{2}})(?<![不中相平均对])等(?:药物?|症状?)?$|^等+$|(?:^| )etc\.?$")
 
 
@@ -139,8 +151,8 @@ def is_quantity(piece: str) -> bool:
 def has_bare_doses(lists: Sequence[Sequence[str]]) -> bool:
     """Tell `黄芪30、当归10` from `症状1、症状2`, where one name takes many numbers."""
     stems: set[str] = set()
-    for pieces in lists[:500]:
-        numbered = {match[0]: match[1] for p in pieces if (match := _NUMBERED.fullmatch(p.strip()))}
+    for names in lists:
+        numbered = {name: stem for name in _run_apart(names) if (stem := _stem(name)) != name}
         if len(set(numbered.values())) < len(numbered):
             return False
         stems.update(numbered.values())
@@ -148,5 +160,16 @@ def has_bare_doses(lists: Sequence[Sequence[str]]) -> bool:
 
 
 def names_before_numbers(piece: str) -> list[str]:
-    """Give the names in a piece whose doses may have no unit."""
-    return [match[1] if (match := _NUMBERED.fullmatch(name)) else name for name in names_in(piece)]
+    """Give the names in a piece whose doses may have no unit, or an unknown one."""
+    return list(map(_stem, _run_apart(names_in(piece))))
+
+
+def _stem(name: str) -> str:
+    match = _NUMBERED.fullmatch(name)
+    return match[1] or match[2] if match else name
+
+
+def _run_apart(names: Sequence[str]) -> Iterator[str]:
+    """Cut `黄芪30当归10` in two."""
+    for name in names:
+        yield from re.findall(rf"[{HAN}]+{_FIGURE}", name) if _RUN_ON.fullmatch(name) else [name]

@@ -1,30 +1,37 @@
-"""Words and marks that join two items in one table, and are part of a name in another."""
+"""Words that join or lead items in one table, and are part of a name in another."""
 
 from collections.abc import Collection, Sequence
 
 from ...core.patterns import regex
 from .doses import HAN
 
-HEADING = ":"
 _AFTER_NAME = rf"(?:^|(?<=[{HAN}]{{2}}))"
 _BEFORE_NAME = rf"(?=[{HAN}]{{2}})"
-_JOINERS = {
+JOINERS = {
     "和": regex(rf"{_AFTER_NAME}(?<!不)和{_BEFORE_NAME}"),
     "与": regex(rf"{_AFTER_NAME}与{_BEFORE_NAME}"),
     "及": regex(rf"{_AFTER_NAME}(?<!白)以?及{_BEFORE_NAME}"),
     "and": regex(r"(?:^|\s)and\s"),
     "&": regex("&"),
     "/": regex("/"),
-    HEADING: regex(r"^[^:]+:"),  # 晨服:黄芪
 }
+_FILLERS = {
+    ":": regex(r"^[^:]+:"),  # With the heading before it: 晨服:黄芪
+    "药用": regex(rf"^药用{_BEFORE_NAME}"),
+    "加": regex(rf"^加用?{_BEFORE_NAME}"),
+    "伴": regex(rf"^伴有?{_BEFORE_NAME}"),
+    "双侧": regex(rf"^双侧{_BEFORE_NAME}"),
+    "穴": regex(rf"(?<=[{HAN}]{{2}})穴$"),
+}
+_PATTERNS = _FILLERS | JOINERS
 _ENOUGH_CASES = 2
 
 
 def joiners_among(names: Collection[str]) -> tuple[str, ...]:
-    """Find those that mostly stand between names that also come alone."""
+    """Find those that mostly stand beside names that also come alone."""
     known = set(names)
     found = []
-    for joiner in _JOINERS:
+    for joiner in _PATTERNS:
         cuts = {name: unjoined(name, [joiner]) for name in known if joiner in name}
         cases = [parts for name, parts in cuts.items() if parts != [name]]
         n_of_known = sum(bool(parts) and known.issuperset(parts) for parts in cases)
@@ -37,5 +44,5 @@ def unjoined(name: str, joiners: Sequence[str]) -> list[str]:
     """Cut a name at some joiners."""
     parts = [name]
     for joiner in joiners:
-        parts = [piece.strip() for part in parts for piece in _JOINERS[joiner].split(part)]
+        parts = [piece.strip() for part in parts for piece in _PATTERNS[joiner].split(part)]
     return list(filter(None, parts))

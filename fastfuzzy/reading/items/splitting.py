@@ -12,6 +12,7 @@ from ...core.patterns import regex
 from ..formats.arrow import arrow_texts
 from ..plan import Splitting
 from .doses import (
+    DIRECTIONS,
     GAP,
     HAN,
     NOTHING,
@@ -29,7 +30,10 @@ HEAD = regex(rf"[^{''.join(SEPARATORS)}:：]+[:：]\s*(?=[^\W\d])")
 _MANY_CELLS = 500
 _OPENER = regex(f"[{OPENING}]")
 _SEPARATOR = regex(f"[{''.join(SEPARATORS)}]")
-_WRITTEN_LIST = regex(r"""[\[{](\s*(?:['"].*['"]|[^][{}]*,[^][{}]*|\d+|)\s*)[]}]""")
+_WRITTEN_LIST = regex(
+    r"""[\[{](\s*(?:['"].*['"]|[^][{}]*,[^][{}]*|\d+|)\s*)[]}]"""
+    r"""|(?:c|frozenset)?\(\{?(['"].*['"]),?\}?\)"""
+)
 # A plus joins names, unless it ends one: B+, C++, Na+, CD4+T.
 _PLUS = regex(
     rf"(?:^|\s)[+＋](?:\s|$)|(?<=[{HAN}\0g])\s*[+＋]\s*(?=[{HAN}\0])"  # \0 stands for a bracket.
@@ -48,11 +52,13 @@ def has_separator(cell: str) -> bool:
     )
 
 
-def cut(cells: Sequence[str], separators: Sequence[str]) -> tuple[Groups, list[str]]:
+def cut(cells: Sequence[str], splitting: Splitting) -> tuple[Groups, list[str]]:
     """Cut many cells at their commonest separator. Gives each one's pieces, as places in a list.
 
     A piece may still hold other separators, which `names_of` deals with.
     """
+    cells = _lists_alone(cells, splitting)
+    separators = splitting.separators
     if len(cells) < _MANY_CELLS or not separators:
         return Groups.of_rows(np.arange(len(cells))[:, None]), list(cells)
     from pyarrow import compute
@@ -77,13 +83,18 @@ def cut(cells: Sequence[str], separators: Sequence[str]) -> tuple[Groups, list[s
     return cut_up, [piece if is_used[k] else "" for k, piece in enumerate(pieces)]
 
 
+def _lists_alone(cells: Sequence[str], splitting: Splitting) -> Sequence[str]:
+    return [DIRECTIONS.sub("", cell) for cell in cells] if splitting.has_directions else cells
+
+
 def parts_of(piece: str, separators: tuple[str, ...]) -> list[str]:
     """Cut a text at every separator outside brackets."""
     if not separators:
         return [piece]
-    if written := _WRITTEN_LIST.fullmatch(piece):  # As pandas saves a column of lists
-        quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", written[1])
-        return list(map("".join, quoted)) if quoted else written[1].split(",")
+    if written := _WRITTEN_LIST.fullmatch(piece):  # As pandas and R save a column of lists
+        inside = written[2] or written[1]
+        quoted = re.findall(r"""'([^']*)'|"([^"]*)\"""", inside)
+        return list(map("".join, quoted)) if quoted else inside.split(",")
     parts = piece.split(LIST_MARK)
     return [cut for part in parts for cut in _split_outside_brackets(part, _any_of(separators))]
 
@@ -142,4 +153,4 @@ USUAL = Splitting(SEPARATORS, on_plus=True, on_gaps=True)
 
 def items_of(cells: Sequence[str], splitting: Splitting = USUAL) -> list[list[str]]:
     """Give the items of a few cells."""
-    return [names_of(cell, splitting) for cell in cells]
+    return [names_of(cell, splitting) for cell in _lists_alone(cells, splitting)]

@@ -10,8 +10,8 @@ from ...core.patterns import regex
 from ...core.report import Text
 from ..column import Cells
 from ..headings import suggests
-from ..items.doses import HAN, has_bare_doses, is_figure, refers_back, shows_padding
-from ..items.joiners import HEADING, joiners_among
+from ..items.doses import DIRECTIONS, HAN, has_bare_doses, is_figure, refers_back, shows_padding
+from ..items.joiners import JOINERS, joiners_among
 from ..items.splitting import HEAD, SEPARATORS, has_separator, items_of, parts_of
 from ..options import NONE, Options
 from ..plan import Splitting
@@ -133,11 +133,17 @@ def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Sp
         splitting = splitting._replace(is_headed=True)
         reading = Text("What stands before each list's colon is no item.", "冒号前的名称不是条目。")
         draft.decide(reading, is_noted=True)
+    if any(map(DIRECTIONS.search, sample)):
+        splitting = splitting._replace(has_directions=True)
+        reading = Text(
+            "The directions after a list are no items.", "列表之后的用法等文字不是条目。"
+        )
+        draft.decide(reading, is_noted=True)
     parts = (map(str.strip, parts_of(word, splitting.separators)) for word in sample)
     typed = [list(filter(None, own)) for own in parts]
-    splitting = splitting._replace(
-        has_bare_doses=not is_long and has_bare_doses(typed), drops_numbers=_alternate(typed)
-    )
+    splitting = splitting._replace(drops_numbers=_alternate(typed))
+    if not is_long and has_bare_doses(items_of(sample, splitting)):
+        splitting = splitting._replace(has_bare_doses=True)
     if splitting.has_bare_doses or splitting.drops_numbers:
         reading = Text("Numbers after names are taken as doses.", "名称后的数字视为剂量。")
         draft.decide(reading, is_noted=True)
@@ -157,8 +163,12 @@ def _with_joiners(draft: Draft, splitting: Splitting, lists: list[list[str]]) ->
             f"'{joiner}' also separates items (if not, give {option(separator=...)}).",
             f"“{joiner}”也视为分隔符（若不是，请给出 {option(separator=...)}）。",
         )
-        if joiner == HEADING:
-            reading = Text("What stands before a colon is no item.", "冒号前的文字不是条目。")
+        if joiner not in JOINERS:
+            word = joiner.replace(":", "…:")
+            reading = Text(
+                f"'{word}' is taken as no part of a name (or use {option(raw_items=True)}).",
+                f"“{word}”不计入名称（或用 {option(raw_items=True)}）。",
+            )
         draft.decide(reading, is_noted=True)
     return splitting._replace(joiners=joiners)
 
