@@ -154,8 +154,12 @@ class Piling:
         main, taken = set(), set()
         for pile in map(set, sorted(self.piles, key=lambda pile: (-strength(pile), pile))):
             if 2 * len(pile - taken) >= len(pile):
+                grown = set(pile)
                 for _ in ties:
-                    pile |= {v for v, own in enumerate(ties) if len(own & pile) >= 3} - taken
+                    grown |= {v for v, own in enumerate(ties) if len(own & grown) >= 3} - taken
+                has_most = 2 * self.rows.present[:, list(grown)].sum(axis=1) > len(grown)
+                if has_most.sum() >= min(15, max(3, len(has_most) / 200)):
+                    pile = grown
                 main.add(tuple(sorted(pile)))
                 taken |= pile
         return main

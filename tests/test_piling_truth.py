@@ -164,3 +164,14 @@ def test_a_main_pile_that_no_sample_has_whole_points_to_its_cliques_for_a_label(
     assert (result.main[0].support, result.main[0].label) == (0, None)
     assert result.piles[0].label == "ill"
     assert "see those of the piles inside it" in str(result)
+
+
+def test_a_chain_of_relatives_is_no_main_pile():
+    # A base of four, to which each sample adds one of twenty: all twenty are tied to the base.
+    table = np.random.default_rng(0).random((4000, 60)) < 0.02
+    table[:, :24] = False
+    table[:1000, :4] = True
+    table[np.arange(1000), 4 + np.arange(1000) % 20] = True
+    main = ff.pile(table, adjust_length=False).main
+    assert set(main[0].members) >= {0, 1, 2, 3}
+    assert main[0].majority == 1000

@@ -1,6 +1,7 @@
 """Main piles: one pile for each group, where the cliques give many that overlap."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..core.groups import Groups
 from ..core.work import Work
 from ..counting.pairs import table_information
 from ..counting.tally import all_present, majorities, supports
+from .candidates import Threshold
 from .links import Network, pair_tables
 from .piles import NO_PILES, Measured, falling, link_figures, measure, over_links
 from .study import Study
@@ -32,15 +34,18 @@ def main_piles(
     if not len(cliques):
         return NO_PILES
     order = _by_strength(study, network, cliques, work)
-    chosen, grown = _choose(list(cliques), order, ties)
-    seeds = cliques[np.array(chosen)]
-    if study.options.min_support:  # Growing must not cost a pile its place.
-        support = supports(study.columns, all_present(study.columns, Groups.of(grown)), work)[0]
-        grown = [
-            large if count >= study.options.min_support else seed
-            for large, seed, count in zip(grown, seeds, support.tolist(), strict=True)
-        ]
+    threshold = Threshold.usual(study.evidence.n_rows).number
 
+    def is_supported(members: list[int]) -> bool:
+        """Tell a group from a chain of relatives that hardly any sample has most of."""
+        planes = all_present(study.columns, Groups.of([members]))
+        if majorities(study.evidence, planes, work)[0] < threshold:
+            return False
+        least = study.options.min_support
+        return not least or supports(study.columns, planes, work)[0, 0] >= least
+
+    chosen, grown = _choose(list(cliques), order, ties, is_supported)
+    seeds = cliques[np.array(chosen)]
     groups = Groups.of(grown)
     figures = link_figures(study, network, held, seeds)
     figures["majority"] = majorities(study.columns, all_present(study.columns, groups), work)
@@ -72,7 +77,10 @@ def strong_ties(study: Study, network: Network, work: Work) -> Ties:
 
 
 def _choose(
-    cliques: list[tuple[int, ...]], order: list[int], ties: Ties
+    cliques: list[tuple[int, ...]],
+    order: list[int],
+    ties: Ties,
+    is_supported: Callable[[list[int]], bool],
 ) -> tuple[list[int], list[tuple[int, ...]]]:
     """Give the places of the cliques that are main, and what each grows into."""
     followers = defaultdict(list)
@@ -83,18 +91,25 @@ def _choose(
     grown = []
     taken: set[int] = set()
     for k in order:
-        members = list(cliques[k])
-        if 2 * len(taken.intersection(members)) > len(members):
+        seed = list(cliques[k])
+        if 2 * len(taken.intersection(seed)) > len(seed):
             continue
+        members = _grown(seed, followers, taken)
+        if len(members) > len(seed) and not is_supported(members):
+            members = seed
         taken.update(members)
-        inside: dict[int, int] = defaultdict(int)
-        for member in members:  # The list grows as it is walked.
-            for variable in followers[member]:
-                if variable not in taken:
-                    inside[variable] += 1
-                    if inside[variable] == _NEEDED_INSIDE:
-                        members.append(variable)
-                        taken.add(variable)
         chosen.append(k)
         grown.append(tuple(sorted(members)))
     return chosen, grown
+
+
+def _grown(seed: list[int], followers: dict[int, list[int]], taken: set[int]) -> list[int]:
+    members = list(seed)
+    inside = Counter[int]()
+    for member in members:  # The list grows as it is walked.
+        for variable in followers[member]:
+            if variable not in taken and variable not in seed:
+                inside[variable] += 1
+                if inside[variable] == _NEEDED_INSIDE:
+                    members.append(variable)
+    return members
