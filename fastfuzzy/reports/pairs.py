@@ -58,9 +58,10 @@ def pair_sheet(result: Associations) -> Sheet:
     line = 0.05 / max(2 * n_pairs, 1)
     note = Text(
         "The coefficient is MI over the second variable's entropy. p is one-sided and not "
-        f"adjusted: among {counted(n_pairs, 'pair')}, Bonferroni's 0.05 line is {line:.2g}.",
-        f"关联度系数为互信息除以变量二的熵。p 为单侧且未经校正；在 {n_pairs:,} 个变量对中，"
-        f"Bonferroni 校正的 0.05 界值为 {line:.2g}。",
+        f"adjusted: among {counted(n_pairs, 'pair')}, each with two sides, Bonferroni's 0.05 line "
+        f"is {line:.2g}.",
+        f"关联度系数为互信息除以变量二的熵。p 为单侧且未经校正；"
+        f"在 {n_pairs:,} 个变量对（各有两侧）中，Bonferroni 校正的 0.05 界值为 {line:.2g}。",
     )
     directions = [_DIRECTIONS[name] for name in result.arrays["direction"]]
     return arrays_sheet("pairs", _TITLE, {**result.arrays, "direction": directions}, FIELDS, note)
