@@ -1,6 +1,7 @@
 """Ways of filling in a sheet that must give what the plain way gives, or the right question."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fastfuzzy as ff
@@ -48,6 +49,7 @@ def asked(file, *arguments):
         "{}*10、{}*6、{}*9、{}*3",
         "{}10g/日、{}6g/剂、{}9g、{}3g",
         "{}30%、{}5～20重量份、{}3天、{}2个月",
+        "{} 12 U、{} 10 mg tablet、{} 2 puffs q8h、{} 160/4.5 mcg",
         "药用{}、{}、{}、{}",
         "{}、{}、{}、{}；忌生冷",
         "{}、{}、{}、{}。上为末，每服三钱，水一盏。",
@@ -155,6 +157,22 @@ def test_the_commonest_species_of_a_table_of_counts_stay(write):
     table = ff.read(write(csv("depth,a,b,c,d,e,f", np.column_stack([depths, counts]))))
     assert ((table.to_numpy() > 0) == (counts > 0)).all()
     assert list(table.left_out) == ["depth"]
+
+
+@pytest.mark.parametrize("source", ["file", "frame"])
+def test_scores_are_left_out_whatever_their_headings(source, write):
+    ticks = pd.DataFrame(np.random.default_rng(0).integers(2, size=(60, 8)), columns=HERBS)
+    others = pd.DataFrame({"sex": GRADES[:, 0].repeat(2)[:60] % 2, "pain": np.arange(60) * 7 % 4})
+    scores = {"first": ticks.iloc[:, :4], "second": ticks.iloc[:, 4:], "everything": ticks}
+    frame = others.join(ticks).assign(**{name: own.sum(axis=1) for name, own in scores.items()})
+    table = ff.read(frame if source == "frame" else write(frame.to_csv(index=False)))
+    assert table.columns == ["sex", "pain", *HERBS]
+
+
+def test_free_text_that_repeats_is_no_patient(write):
+    notes = [f"This is the long story of herb number {k} and of its many uses" for k in range(39)]
+    rows = zip([*notes, notes[0]], map("、".join, LISTS), strict=True)
+    assert ff.read(write(csv("", rows)), items=1, header=False).groups is None
 
 
 def test_dates_are_no_categories(write):

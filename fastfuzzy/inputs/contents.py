@@ -9,6 +9,7 @@ from ..core.arrays import is_dask, is_sparse
 from ..core.errors import InputError
 from ..core.missing import without_missing
 from ..core.preparation import with_steps
+from ..core.sums import SUMMED_ROWS, total_columns
 from ..core.table import Table
 from ..reading.building.tables import Reading, build
 from ..reading.formats.content import Rows
@@ -123,6 +124,8 @@ def _plain_frame(frame: Any, options: Options) -> Table | None:
         return None
     counts_rows = len(values) > 2 and (np.diff(values[:16, 0].astype(int)) == 1).all()
     if counts_rows or may_hide_codes(values, options):
+        return None
+    if total_columns(values[:SUMMED_ROWS].T, (), may_be_unheaded=values[:SUMMED_ROWS].max() > 1):
         return None
     return Table(values, kept_apart(names), frame_rows(frame))
 

@@ -80,7 +80,10 @@ _PATTERNS = {
     "statistic": (r"(?i:n|%|s\.?[de]\.?|sem|std|cv|variance|m(in|ax)|range)[:：]?|例数"),
     "summary": r"(?i:.*\b(mean|average|avg|total|overall)\b.*)|.*(均值|平均|[合总小]计).*",
     "subtotal": r"(?i:sub[ -]?total|total|mean|average)|[合总小]计|平均值?|均值",
-    "sum": r"(?i:(grand |row )?(total|sum)([ _]?score)?|all)|合计|总计|总和|总分|总数",
+    "sum": (
+        r"(?i:(.*[ _.-])?(total|sum|score|count)|all)"
+        r"|合计|总[计和]|.*([总得积]分|总数)|(症状|药?味)数"
+    ),
 }
 _COMPILED = {kind: regex(pattern) for kind, pattern in _PATTERNS.items()}
 

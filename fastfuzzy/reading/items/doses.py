@@ -26,7 +26,10 @@ _ODD_MEASURES = (
     rf"[大小方数]?(?:{_WEIGHTS}|{_MEASURES}|[块株挺荚料裹头瓣束杯截石份滴朵叶丛碗尾匕掬])半?许?"
     rf"|[{HAN}]{{0,3}}[大许]"
 )
-_LATIN = rf"(?:[mkµμ]?g|mcg|m[lL]|IU|units?|grams?|(?<=[{HAN}]\d)G|(?<=[{HAN}]\d\d)G)(?![A-Za-z\d])"
+_LATIN = (
+    r"(?:[mkµμ]?g|mcg|m[lL]|I?U|iu|units?|puffs?|mEq|mmol|grams?"
+    rf"|(?<=[{HAN}]\d)G|(?<=[{HAN}]\d\d)G)(?![A-Za-z\d])"
+)
 _EACH = r"/(?:[日天剂付次]|(?:d|day|dose|kg)\b)|(?i: (?:oral )?(?:tab|tablet|cap|capsule)s?\b)"
 _DIRECTION = "(?:[先后後包另久同][煎下炖]|烊化|[冲兑吞泡焗]服|[打捣]碎|研[末粉]|[绵布]裹|煎汤代水)"
 _PREPARATION = f"(?:{_DIRECTION}|去[皮心节核芦尖毛足翅]+|[酒醋盐蜜姜]?[炙炒洗]|[切擘碎炮熬])"

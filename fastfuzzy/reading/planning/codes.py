@@ -49,7 +49,9 @@ def plan_variables(draft: Draft) -> Variables:
         draft.leave_out([k], EMPTY)
         del numeric[k]
 
-    for k in leave_out_totals(draft, {k: own.coding for k, own in numeric.items()}):
+    as_written = {k: own.coding for k, own in numeric.items()}
+    exceeds_one = any(own.values is None or max(own.values) > 1 for own in numeric.values())
+    for k in leave_out_totals(draft, as_written, may_be_unheaded=exceeds_one):
         del numeric[k]
     amounts = _amounts(draft, numeric)
     not_amounts = {k: own for k, own in numeric.items() if k not in amounts}

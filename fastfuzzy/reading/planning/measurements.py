@@ -53,7 +53,7 @@ def plan_measurements(draft: Draft) -> dict[int, Coding]:
     _note_spreads(draft, codings)
     if draft.options.kind == "relation":
         return codings
-    for k in leave_out_totals(draft, codings):
+    for k in leave_out_totals(draft, codings, may_be_unheaded=False):
         del codings[k]
     if not draft.grid.is_typed:
         _check_first_row(draft, codings)

@@ -202,8 +202,9 @@ def _may_be_patient(draft: Draft, place: int) -> bool:
         return False
     if place not in draft.ids and _lists_terms(draft.cells(place)):
         return False
-    if suggests(name, "none"):
-        return private_reason(draft.cells(place)) is PEOPLE
+    reason = private_reason(draft.cells(place))
+    if suggests(name, "none") or (isinstance(name, int) and reason and place not in draft.ids):
+        return reason is PEOPLE
     if suggests(name, "provider", "occasion", "remark") and not suggests(name, "patient"):
         return False
     is_person = suggests(name, "id", "person") or str(name).lower() == "name"
