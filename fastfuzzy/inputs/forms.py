@@ -21,6 +21,7 @@ from ..reading.planning.head import continued, head_of, without_titles
 from ..reading.planning.outline import table_grid, transposed
 from .arrays import array_grid, matrix_table
 from .bracketed_weights import with_bracketed_weights
+from .comparison_blocks import ask_about_blocks
 from .frames import frame_grid, is_frame
 from .stray_grades import without_strays
 
@@ -90,6 +91,21 @@ def weights_of(
     opened: Opened, options: Options, *, prefers_matrix: bool
 ) -> tuple[Sequence[Name] | None, list[list[float]]]:
     """Take a list of weights, or a matrix of pairwise comparisons, with any names that it has."""
+    rows = opened.content if prefers_matrix and isinstance(opened.content, Rows) else None
+    try:
+        names, amounts = _weights_of(opened, options, prefers_matrix=prefers_matrix)
+    except InputError:
+        if rows is not None:
+            ask_about_blocks(rows)
+        raise
+    if rows is not None and amounts and len(amounts) != len(amounts[0]):
+        ask_about_blocks(rows)
+    return names, amounts
+
+
+def _weights_of(
+    opened: Opened, options: Options, *, prefers_matrix: bool
+) -> tuple[Sequence[Name] | None, list[list[float]]]:
     parts = _parts(opened, options)
     names = parts.names
     columns = parts.others
