@@ -37,7 +37,7 @@ def _heading(name: Name) -> _Heading:
     remarks = [remark.strip() for remark in _BRACKETS.findall(text)]
     unit = next(filter(is_unit, reversed(remarks)), "")
     return _Heading(
-        stem=same_name(_BRACKETS.sub("", text)).rstrip("/"),  # Journals write TP/(mg/L).
+        stem=same_name(_BRACKETS.sub("", text)).rstrip("/≤≥"),  # As in TP/(mg/L) and COD≤
         remarks=tuple(same_name(remark) for remark in remarks if remark != unit),
         unit=unit,
         doubtful=frozenset(same_name(r) for r in remarks if not (unit or _CHEMICAL.fullmatch(r))),

@@ -56,7 +56,7 @@ def _centres(result: CMeans) -> Sheet:
     if result.medoids is not None:
         names = [result.table.rows[k] for k in result.medoids.tolist()]
         columns.append(Column("medoid", Text("Medoid", "中心样本"), names))
-    title = Text("Centres, in the data's units", "聚类中心（原始单位）")
+    title = Text("Centres, in original units", "聚类中心（原始单位）")
     if result.parameters.scale == "row" or result.parameters.metric == "precomputed":
         title = Text("Centres", "聚类中心")
     if result.parameters.metric != "precomputed":
