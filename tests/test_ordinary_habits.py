@@ -213,6 +213,46 @@ def test_only_the_measurements_are_read(text, write):
     assert ff.read(write(text), "measurements").to_numpy().tolist() == NUMBERS.tolist()
 
 
+def test_years_under_merged_places(write):
+    file = write(csv("指标,北京,,天津,\n,2013,2014,2013,2014", np.column_stack([PLACES, NUMBERS])))
+    names = ["北京 2013", "北京 2014", "天津 2013", "天津 2014"]
+    table = ff.read(file, "measurements")
+    assert (table.columns, table.to_numpy().tolist()) == (names, NUMBERS.tolist())
+    turned = ff.read(file, "measurements", transpose=True)
+    assert (turned.rows, turned.to_numpy().tolist()) == (names, NUMBERS.T.tolist())
+
+
+def test_places_and_years_name_rows_together(write):
+    rows = ([PLACES[k // 3], 2013 + k % 3, *row] for k, row in enumerate(NUMBERS))
+    table = ff.read(write(csv("地区,年份,a,b,c,d", rows)), "measurements")
+    assert table.rows[2:4] == ["北京 2015", "天津 2013"]
+
+
+def test_many_columns_with_no_heading_are_asked_about(write):
+    file = write(csv("a,b,c,d,,,,", np.hstack([NUMBERS, NUMBERS + 1])))
+    shapes = [ff.read(file, "measurements", **each).shape for each in asked(file, "measurements")]
+    assert shapes == [(12, 4), (12, 8)]
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        ("AHP,today\n3\na,b,c\n1,2,4\n0.5,1,2\n0.25,0.5,1\n0.57,0.29,0.14\n3,0\n", "1:2,7:"),
+        ("1 2 4\n1/2 1 2\n1/4 1/2 1\n1 3\n1/3 1\n1 5\n1/5 1\n", "4:"),
+        ("1 1 1\n1 1 1\n1 1 1\n\n1 2 4\n1/2 1 2\n1/4 1/2 1\n", "1:4,8:"),
+    ],
+)
+def test_each_of_several_matrices_is_offered(text, skipped, cli, write):
+    file = write(text)
+    assert f"--skip-rows {skipped}" in cli("ahp", file, status=2).stderr
+    assert "0.5714" in cli("ahp", file, "--skip-rows", skipped).output
+
+
+def test_signs_after_the_names_of_factors(write):
+    limits = ff.read_form(write("项目,I,II\n溶解氧≥,7.5,6\nCOD≤,15,20\n"))
+    assert ff.evaluate({"溶解氧": 6, "COD": 20}, limits=limits).grade == "II"
+
+
 def test_ranks_and_averages_may_be_the_measurements(write):
     assert ff.read(write("a rank,b rank\n1,3\n3,2\n2,1\n"), "measurements").shape == (3, 2)
     table = ff.read(write(measured(foot="年平均气温,1,2,3,4\n")), "measurements")

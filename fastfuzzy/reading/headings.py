@@ -59,6 +59,7 @@ _PATTERNS = {
         r"(?i:(.*[ _.-])?(date|timestamp|rank|ranking)|month|rep(licate)?|block|batch|treatment)"
         r"|.*(日期|排名|名次|位次)|月份?|处理|重复|区组|批次"
     ),
+    "unit": r"(?i:units?)|(计量)?单位",
     "year": r"(?i:year|yr)|年[份度]?",
     "amount": (
         r"(?i:dose|dosage|amount|quantity|qty|units|count|present|value)[ _]?\d*"

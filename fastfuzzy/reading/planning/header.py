@@ -146,6 +146,20 @@ def _is_binary(columns: list[list[str]]) -> bool:
     return len({cell for cells in columns for cell in cells}) in (1, 2) and len(columns[0]) > 2
 
 
+def has_merged_top(rows: list[list[str]]) -> bool:
+    """Tell words that each span several columns, which numbers such as years then tell apart."""
+    if len(rows) < 4 or rows[1][0] or not all(is_word(row[0]) for row in rows[2:]):
+        return False
+    return _numbers_under_spans(rows[0], rows[1])
+
+
+def _numbers_under_spans(upper: list[str], lower: list[str]) -> bool:
+    pairs = [(above, below) for above, below in zip_longest(upper, lower, fillvalue="") if below]
+    are_whole = all(below.isdecimal() for _, below in pairs)
+    n_spans = sum(is_word(above) for above, _ in pairs)
+    return are_whole and 0 < 2 * n_spans <= len(pairs) and is_word(pairs[0][0])
+
+
 def header_height(rows: list[list[str]], options: Options) -> int:
     """Count the rows of a header: its names, and any groups, units or times."""
     if not options.skipping.finds_footers:
@@ -158,7 +172,7 @@ def header_height(rows: list[list[str]], options: Options) -> int:
         is_words = body.is_described_by(row) and (body.n_names(row) > 1 or not row[0])
         return is_rule or is_times or is_words
 
-    height = _named_row(rows, options) + 1
+    height = max(_named_row(rows, options) + 1, 2 if has_merged_top(rows) else 1)
     while height < min(_MOST_ROWS, len(rows) - 2) and continues(rows[height]):
         height += 1
     return height
@@ -171,6 +185,8 @@ def column_names(rows: list[list[str]]) -> list[str]:
     width = max(map(len, rows))
     rows = [padded(list(map(_tidied, row)), width) for row in rows]
     main = max(range(len(rows)), key=lambda k: (_variety(rows[k]), not _are_units(rows[k]), k))
+    if _numbers_under_spans(rows[0], rows[1]):
+        main = 1
     # A column with nothing in that row takes the nearest cell above, or else below.
     others = [*reversed(rows[:main]), *rows[main + 1 :]]
     names = [

@@ -16,6 +16,7 @@ from ..headings import suggests
 from ..options import Options
 from .draft import is_gap
 from .head import (
+    MOST_TITLES,
     Line,
     filled,
     head_of,
@@ -26,7 +27,7 @@ from .head import (
     usual_width,
     without_titles,
 )
-from .header import column_names, column_units, header_height, header_reason
+from .header import column_names, column_units, has_merged_top, header_height, header_reason
 from .trimming import NO_ROWS, trimmed
 
 
@@ -153,4 +154,7 @@ def transposed(rows: Rows, options: Options) -> Rows:
     """Swap the rows and columns of the table, without its titles."""
     skip = without_titles(head_of(rows), rows, options)[0].number - 1
     body = [row for row in islice(rows.cells, skip, None) if any(map(text_of, row))]
+    top = [list(map(text_of, row)) for row in body[:MOST_TITLES]]
+    if has_merged_top(top):
+        body = [column_names(top[:2]), *body[2:]]
     return Rows([list(column) for column in zip_longest(*body, fillvalue="")])

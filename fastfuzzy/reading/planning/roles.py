@@ -9,7 +9,7 @@ from ...core.cells import MISSING_WORDS, number_of
 from ...core.errors import QuestionError, option
 from ...core.patterns import regex
 from ...core.report import Text
-from ..column import Cells, sample_ids
+from ..column import Cells, joined, sample_ids
 from ..headings import suggests
 from ..options import NONE
 from .draft import AS_ASKED, Draft
@@ -24,6 +24,8 @@ from .holdings import (
 from .privacy import PEOPLE, private_reason
 
 _AN_ID = Text("an id", "编号")
+_MOST_UNHEADED = 3
+_MOST_JOINED = 10_000  # Rows. No one reads the names of more.
 _SEVERAL_CODES = regex(r"\d+([,;] ?\d\d?)+")  # But 1,024 is one.
 
 
@@ -41,6 +43,7 @@ def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
     ]
     private = {k: why for k in guessed if (why := private_reason(draft.cells(k)))}
     ids = {k: why for k in guessed if k not in private and (why := _id_reason(draft, k))}
+    _check_unheaded(draft, list(ids))
     usable_ids = [] if draft.options.id == NONE else [*draft.ids, *ids]
     groups = draft.groups or _patients(draft, [*usable_ids, *private], samples)
     if draft.ids:
@@ -56,6 +59,22 @@ def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
         draft.leave_out(set(draft.free) - set(draft.chosen), AS_ASKED)
         draft.free = [k for k in dict.fromkeys(draft.chosen) if k in draft.free]
     return Identity(names, groups)
+
+
+def _check_unheaded(draft: Draft, ids: list[int]) -> None:
+    """A few columns with no heading are indexes. More mean that the header is misread."""
+    unheaded = [k for k in ids if suggests(draft.cells(k).name, "none")]
+    unheaded = [
+        k for k in unheaded if not draft.cells(k).is_index and not holds_words(draft.cells(k))
+    ]
+    if len(unheaded) > _MOST_UNHEADED and not draft.chosen and not draft.grid.is_typed:
+        raise QuestionError(
+            f"{len(unheaded)} columns of values have no heading.",
+            {
+                "To leave them out": {"ignore": ",".join(map(str, unheaded))},
+                "To use every column": {"columns": ",".join(map(str, draft.free))},
+            },
+        )
 
 
 def _is_plain_flag(cells: Cells) -> bool:
@@ -134,12 +153,31 @@ def _names(draft: Draft, ids: dict[int, Text], private: dict[int, Text]) -> tupl
         return cells.is_distinct, is_telling, is_id
 
     best = max([*ids, *texts], key=lambda place: (merit(place), draft.cells(place).n_distinct))
+    if (partner := _partner(draft, best, [k for k in draft.free if k not in private])) is not None:
+        both = tuple(sorted([best, partner]))
+        name = grid.called(*both)
+        reading = Text(f"Columns {name} together name the rows.", f"以 {name} 两列共同作为行名。")
+        draft.decide(reading, id=name)
+        return both
     name = grid.called(best)
     why = ids.get(best, Text("it tells them apart best", "最能区分各行"))
     reading = Text(f"Column {name} names the rows: {why.en}.", f"以 {name} 列为行名：{why.zh}。")
     is_number = not holds_words(draft.cells(best)) and not is_headed_as_id(draft.cells(best))
     draft.decide(reading, is_noted=is_number, id=name)
     return (best,)
+
+
+def _partner(draft: Draft, naming: int, places: list[int]) -> int | None:
+    """Find the places that tell apart measurements of the same year, or the reverse."""
+    own = draft.cells(naming)
+    if draft.options.may_be_discrete or own.is_distinct or len(own) > _MOST_JOINED:
+        return None
+    for k in places:
+        cells = draft.cells(k)
+        may_name = holds_words(cells) or _id_reason(draft, k) is not None
+        if may_name and k != naming and k not in draft.chosen and joined([own, cells]).is_distinct:
+            return k
+    return None
 
 
 def _lists_terms(cells: Cells) -> bool:
@@ -156,7 +194,8 @@ def _may_name_rows(draft: Draft, cells: Cells) -> bool:
     if draft.options.may_be_discrete:
         is_name = suggests(cells.name, "name", "place") and 3 * cells.n_distinct > 2 * len(cells)
         return (cells.is_distinct and len(cells) > 1) or is_name
-    return 2 * cells.n_distinct > len(cells)
+    is_of_units = suggests(cells.name, "unit") and not cells.is_distinct
+    return 2 * cells.n_distinct > len(cells) and not is_of_units
 
 
 def _sample_names(draft: Draft, samples: tuple[int, ...]) -> tuple[int, ...]:
