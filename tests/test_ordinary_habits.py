@@ -55,6 +55,7 @@ def asked(file, *arguments):
         "{}、{}、{}、{}。上为末，每服三钱，水一盏。",
         "{}穴、{}、{}、{}",
         "• {}、- {}、{}、{}",
+        "{}10g\n用法：先煎\n{}；{}；用法：后下；{}",
         "主穴：{}、{}；配穴：{}、{}",
         "晨服：{}、{}；晚服：{}、{}",
         "{}1字、{}5厘、{}1大把、{}2鸡子大",
@@ -62,7 +63,7 @@ def asked(file, *arguments):
     ],
 )
 def test_words_around_the_items_are_no_part_of_them(form, write):
-    table = ff.read(write(prescriptions(lambda herbs: form.format(*herbs))))
+    table = ff.read(write(prescriptions(lambda herbs: f'"{form.format(*herbs)}"')))
     assert lists_of(table) == list(map(set, LISTS))
 
 
@@ -75,8 +76,11 @@ def test_the_same_words_stay_within_names():
         "舌苔:黄",
         "高血压3级",
         "心衰2期",
+        "扁桃体2度肿大",
         "肝胃不和证候",
     ]
+    assert set(ff.read(["、".join(names), "、".join(names[::-1])]).columns) == set(names)
+    names += ["否认:脾胃不和", "否认:瞳孔不等", "否认:心衰2期"]
     assert set(ff.read(["、".join(names), "、".join(names[::-1])]).columns) == set(names)
     names = ["salt", "pepper", "salt and pepper", "rolls/buns", "sweet and sour", "ham & eggs"]
     assert set(ff.read([", ".join(names), ", ".join(names[::-1])]).columns) == set(names)

@@ -15,7 +15,8 @@ _PATTERNS = {
         rf"|transaction|basket|bill){_TAIL}|(hospital|user|member|customer)[ _]?(id|no|number)"
         r"|redcap_\w+)"
         r"|.*[a-z\u4e00-\u9fff]I[Dd]|.*(编号|序号|編號|序號|单号)"
-        r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|登记|学|样品?|站|[测样]?点|钻?孔|井)号|病例|编码|患者|病人|样本|诊次"
+        r"|(病例|病历|病案|住院|门诊|就诊|处方|患者|样本|登记|学|样品?|站|[测样]?点|钻?孔|井)号"
+        r"|病例|编码|患者|病人|样本|诊次"
     ),
     "name": r"(?i:(.*[ _.-])?(sur|first|last|full)?name)|.*(姓名|名称|名稱)|方名|方剂名",
     "patient": (
@@ -78,7 +79,7 @@ _PATTERNS = {
         r"|标准[差误]|标准偏差|方差|中位数|最[大小]值|(变异系数|极差|偏度|峰度)(\W*%\W*)?"
         r"|(?i:(detection )?limits?|lo[dq])|(标准)?限值|标准值|(最低|方法)?检出限"
     ),
-    "statistic": (r"(?i:n|%|s\.?[de]\.?|sem|std|cv|variance|m(in|ax)|range)[:：]?|例数"),
+    "statistic": r"(?i:n|%|s\.?[de]\.?|sem|std|cv|variance|m(in|ax)|range)[:：]?|例数",
     "summary": r"(?i:.*\b(mean|average|avg|total|overall)\b.*)|.*(均值|平均|[合总小]计).*",
     "subtotal": r"(?i:sub[ -]?total|total|mean|average)|[合总小]计|平均值?|均值",
     "sum": (

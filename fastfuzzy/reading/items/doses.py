@@ -24,7 +24,7 @@ _MEASURES = "(?:[分斤升合斗铢个片只条粒茎根段把握撮匙寸尺张
 # These are doses only after a figure, and at the end of an item: 1大把, 7朵, 2鸡子大.
 _ODD_MEASURES = (
     rf"[大小方数]?(?:{_WEIGHTS}|{_MEASURES}|[块株挺荚料裹头瓣束杯截石份滴朵叶丛碗尾匕掬])半?许?"
-    rf"|[{HAN}]{{0,3}}[大许]"
+    rf"|[{HAN}]{{0,2}}[子豆指枣][大许]"
 )
 _LATIN = (
     r"(?:[mkµμ]?g|mcg|m[lL]|I?U|iu|units?|puffs?|mEq|mmol|grams?"
@@ -76,8 +76,8 @@ _NUMBERED = regex(
 )
 _RUN_ON = regex(rf"(?:[{HAN}]+{_FIGURE}){{2,}}")
 DIRECTIONS = regex(
-    rf"(?s)[。；;\n]\s*(?:[上右](?:[药件为锉剉研]|㕮咀|{_NUMERAL}味)|每服|共[为研]"
-    r"|(?:[用制]法|煎?服法|功[效用]|主治)[:：]).*"
+    rf"[。；;\n]\s*(?:(?:[上右](?:[药件为锉剉研]|㕮咀|{_NUMERAL}味)|每服|共[为研]).*"
+    r"|(?:[用制]法|煎?服法|功[效用]|主治)[:：][^；;\n]*)"
 )
 """Sentences after a list, which say how it is made, taken or used."""
 _AND_SO_ON = regex(rf"(?<=[{HAN}]{{2}})(?<![不中相平均对])等(?:药物?|症状?)?$|^等+$|(?:^| )etc\.?$")

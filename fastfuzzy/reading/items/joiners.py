@@ -7,6 +7,7 @@ from .doses import HAN
 
 _AFTER_NAME = rf"(?:^|(?<=[{HAN}]{{2}}))"
 _BEFORE_NAME = rf"(?=[{HAN}]{{2}})"
+_QUALIFIER = "(?:[无否未史去减停]|既往|过敏)"  # An item under such a heading is not simply present.
 JOINERS = {
     "和": regex(rf"{_AFTER_NAME}(?<!不)和{_BEFORE_NAME}"),
     "与": regex(rf"{_AFTER_NAME}与{_BEFORE_NAME}"),
@@ -16,7 +17,7 @@ JOINERS = {
     "/": regex("/"),
 }
 _FILLERS = {
-    ":": regex(r"^[^:]+:"),  # With the heading before it: 晨服:黄芪
+    ":": regex(rf"^(?![^:]*{_QUALIFIER})[{HAN}]+:"),  # With the heading before it: 晨服:黄芪
     "药用": regex(rf"^药用{_BEFORE_NAME}"),
     "加": regex(rf"^加用?{_BEFORE_NAME}"),
     "伴": regex(rf"^伴有?{_BEFORE_NAME}"),

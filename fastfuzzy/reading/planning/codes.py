@@ -1,6 +1,5 @@
 """What the codes of a wide table mean. The table as a whole decides, and not each column."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,10 @@ from fastfuzzy_kernels.information import MAX_GRADES
 from ...core.cells import natural_order, same_word
 from ...core.errors import InputError, QuestionError, listed, option
 from ...core.report import Text, names_text
-from ..column import Cells
 from ..plan import Coding
 from ..values import known_words, numbers_of
-from .doubtful_codes import SHORT_SCALE, UNKNOWN_CODES, check_codes
+from .amounts import MANY_BLANKS, amounts_among_blanks, is_positive, large_counts
+from .doubtful_codes import check_codes
 from .draft import EMPTY, Draft
 from .given_codes import by_given_order, by_given_yes
 from .holdings import holds_dates
@@ -21,8 +20,6 @@ from .numerals import Contents, FaceValues
 from .shared_answers import check_answers
 from .totals import leave_out_totals
 
-_MANY_BLANKS = 0.2
-_ENOUGH_COUNTS = 2  # Columns of small amounts, to show what the others hold
 _SCORES = [tuple(f"{grade}{unit}" for grade in range(MAX_GRADES)) for unit in "分级"]
 
 
@@ -53,9 +50,9 @@ def plan_variables(draft: Draft) -> Variables:
     exceeds_one = any(own.values is None or max(own.values) > 1 for own in numeric.values())
     for k in leave_out_totals(draft, as_written, may_be_unheaded=exceeds_one):
         del numeric[k]
-    amounts = _amounts(draft, numeric)
+    amounts = amounts_among_blanks(draft, numeric)
     not_amounts = {k: own for k, own in numeric.items() if k not in amounts}
-    either_or = check_codes(draft, {k: own for k, own in not_amounts.items() if _is_graded(own)})
+    either_or = check_codes(draft, {k: own for k, own in not_amounts.items() if own.is_graded})
     unanswered = _unanswered(draft, numeric)
     continuous = []
     for k in draft.free:
@@ -73,7 +70,7 @@ def plan_variables(draft: Draft) -> Variables:
             reader.refuse_stray(k, numeric[k].stray if k in numeric else None)
             codings[k] = coding
 
-    codings |= _large_counts(draft, numeric, continuous)
+    codings |= large_counts(draft, numeric, continuous)
     continuous = [k for k in continuous if k not in codings]
     hint = f"{option(bins=...)}, {option(binarize=...)}"
     draft.leave_out(continuous, Text(f"continuous; see {hint}", f"连续变量，可用 {hint}"))
@@ -93,81 +90,6 @@ def _unanswered(draft: Draft, numeric: dict[int, Contents]) -> int:
     return int(np.logical_and.reduce([draft.cells(k).is_blank() for k in numeric]).sum())
 
 
-def _is_graded(contents: Contents) -> bool:
-    values = contents.values
-    return values is not None and len(values) <= MAX_GRADES and all(x % 1 == 0 for x in values)
-
-
-def _amounts(draft: Draft, numeric: dict[int, Contents]) -> dict[int, Coding]:
-    """Where there are many blanks and no zero, every number is present: a count, or a dose."""
-    with_blanks = [own for own in numeric.values() if own.n_blank]
-    if not with_blanks or draft.options.binarize is not None or draft.options.bins is not None:
-        return {}
-    share = sum(own.n_blank for own in numeric.values()) / (len(numeric) * len(draft.grid))
-    are_mostly_gappy = 2 * len(with_blanks) >= len(numeric)
-    are_doses = are_mostly_gappy and _are_doses(numeric.values(), len(draft.grid))
-    if not (share >= _MANY_BLANKS or are_doses):
-        return {}
-    if not all(_is_positive(draft.cells(k), own) for k, own in numeric.items()):
-        return {}
-    codings = {}
-    for k, own in numeric.items():
-        if not own.n_blank and (not _is_graded(own) or own.values == frozenset({1, 2})):
-            continue  # An age, or a sex
-        is_short = _is_graded(own) and max(own.values or ()) <= 2 * SHORT_SCALE and not are_doses
-        codings[k] = own.coding._replace(blank=0, above=None if is_short and own.n_blank else 0)
-    reading = Text(
-        "It has many blanks and no zero, so every number is present and every blank absent.",
-        "表中多空格而无 0，故数字均记为出现，空格记为未出现。",
-    )
-    draft.decide(reading, is_noted=True, binarize=True)
-    return codings
-
-
-def _large_counts(
-    draft: Draft, numeric: dict[int, Contents], continuous: list[int]
-) -> dict[int, Coding]:
-    """Keep the commonest species or herbs of a table of amounts, which have too many to grade."""
-    n_small = sum(map(_has_gaps, numeric.values())) if continuous else 0
-    if n_small < _ENOUGH_COUNTS:
-        return {}
-    large = [k for k in continuous if _starts_at_zero(draft.cells(k), numeric[k])]
-    if not large or 3 * (n_small + len(large)) < len(numeric):
-        return {}
-    names = names_text([draft.grid.called(k) for k in large], 4)
-    reading = Text(
-        f"In {names.en}, the amounts are too many to be grades, so any above 0 is present.",
-        f"{names.zh} 的取值过多，不能作为等级，故大于 0 均记为出现。",
-    )
-    draft.decide(reading, is_noted=True)
-    return {k: numeric[k].coding._replace(above=0) for k in large}
-
-
-def _has_gaps(contents: Contents) -> bool:
-    """Tell a few counts or doses, such as 0, 2, 3 and 15, from a scale."""
-    values = contents.values or frozenset()
-    return _is_graded(contents) and min(values) == 0 and max(values) > max(2 * len(values), 6)
-
-
-def _starts_at_zero(cells: Cells, contents: Contents) -> bool:
-    return bool(np.nanmin(numbers_of(cells, contents.coding)) == 0)
-
-
-def _are_doses(columns: Iterable[Contents], n_rows: int) -> bool:
-    """Tell a few round amounts that come again from the grades of a scale, which have no gaps."""
-    sets = [own.values for own in columns]
-    if any(values is None or len(values) > min(MAX_GRADES, n_rows / 2) for values in sets):
-        return False
-    pooled = frozenset().union(*filter(None, sets)) - UNKNOWN_CODES
-    return max(pooled, default=0) > 2 * len(pooled) > 4
-
-
-def _is_positive(cells: Cells, contents: Contents) -> bool:
-    if contents.values is not None:
-        return min(contents.values) > 0
-    return not (numbers_of(cells, contents.coding) <= 0).any()
-
-
 def _grades(draft: Draft, place: int, contents: Contents) -> Coding | None:
     """Code a column of numbers, or give None if it is continuous."""
     options = draft.options
@@ -176,11 +98,11 @@ def _grades(draft: Draft, place: int, contents: Contents) -> Coding | None:
     has_no_zero = contents.n_blank > 0 and 0 not in values
     if options.binarize is not None and not (contents.values and values <= {0, 1}):
         may_be_amounts = has_no_zero and options.binarize == 0
-        is_absent = may_be_amounts and _is_positive(draft.cells(place), contents)
+        is_absent = may_be_amounts and is_positive(draft.cells(place), contents)
         coding = coding._replace(above=options.binarize)
-    elif _is_graded(contents):
+    elif contents.is_graded:
         # Among grades such as 1 to 5, a rare blank is an unanswered question; so is a frame's NaN.
-        is_often = not draft.grid.is_typed and contents.n_blank >= _MANY_BLANKS * len(draft.grid)
+        is_often = not draft.grid.is_typed and contents.n_blank >= MANY_BLANKS * len(draft.grid)
         is_absent = has_no_zero and (len(values) == 1 or contents.are_marks or is_often)
     elif options.bins is None:
         return None

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastfuzzy_kernels.information import MAX_GRADES
+
 from ...core.cells import (
     CROSSES,
     DASHES,
@@ -37,6 +39,12 @@ class Contents(NamedTuple):
     n_blank: int
     are_marks: bool = False
     stray: str | None = None  # A word among them
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether they are a few whole numbers."""
+        values = self.values
+        return values is not None and len(values) <= MAX_GRADES and all(x % 1 == 0 for x in values)
 
 
 class FaceValues:

@@ -43,7 +43,7 @@ def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
     ]
     private = {k: why for k in guessed if (why := private_reason(draft.cells(k)))}
     ids = {k: why for k in guessed if k not in private and (why := _id_reason(draft, k))}
-    _check_unheaded(draft, list(ids))
+    _check_unheaded(draft, list(ids), list(private))
     usable_ids = [] if draft.options.id == NONE else [*draft.ids, *ids]
     groups = draft.groups or _patients(draft, [*usable_ids, *private], samples)
     if draft.ids:
@@ -61,20 +61,20 @@ def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
     return Identity(names, groups)
 
 
-def _check_unheaded(draft: Draft, ids: list[int]) -> None:
+def _check_unheaded(draft: Draft, ids: list[int], private: list[int]) -> None:
     """A few columns with no heading are indexes. More mean that the header is misread."""
-    unheaded = [k for k in ids if suggests(draft.cells(k).name, "none")]
-    unheaded = [
-        k for k in unheaded if not draft.cells(k).is_index and not holds_words(draft.cells(k))
-    ]
-    if len(unheaded) > _MOST_UNHEADED and not draft.chosen and not draft.grid.is_typed:
-        raise QuestionError(
-            f"{len(unheaded)} columns of values have no heading.",
-            {
-                "To leave them out": {"ignore": ",".join(map(str, unheaded))},
-                "To use every column": {"columns": ",".join(map(str, draft.free))},
-            },
-        )
+    unnamed = [k for k in ids if suggests(draft.cells(k).name, "none")]
+    unheaded = [k for k in unnamed if not holds_words(draft.cells(k))]
+    if len(unheaded) <= _MOST_UNHEADED or draft.chosen or draft.grid.is_typed:
+        return
+    used = [k for k in draft.free if k in unheaded or k not in (*ids, *private)]
+    raise QuestionError(
+        f"{len(unheaded)} columns of values have no heading.",
+        {
+            "To leave them out": {"ignore": ",".join(map(str, unheaded))},
+            "To use them": {"columns": ",".join(map(str, used))},
+        },
+    )
 
 
 def _is_plain_flag(cells: Cells) -> bool:
