@@ -49,6 +49,12 @@ class Side(NamedTuple):
         moved = [float(Decimal(str(limit)).scaleb(power)) for limit in self.limits]
         return Side(self.sign, np.array(moved, dtype).astype(float))
 
+    def excess(self, values: Array) -> Array:
+        """Give how far values pass the last limit, as a share of it."""
+        last = self.limits[-1]
+        with np.errstate(over="ignore"):
+            return (self.sign * values - last) / (abs(last) or 1)
+
     def place(self, values: Array) -> Place:
         """Place values among the limits."""
         signed = self.sign * values

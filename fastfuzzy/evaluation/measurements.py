@@ -50,6 +50,7 @@ class Measured(Evidence):
     sides: Sequence[list[Side]]  # Each factor's limits
     matches: Sequence[Match]
     unused: Sequence[Name]  # Columns of measurements that have no limits
+    preparation: Sequence[Text]  # What reading did to the measurements
 
     def block(self, some: slice) -> Block:
         measured = self.values[:, some]
@@ -64,7 +65,17 @@ class Measured(Evidence):
         n_limits = len(self.sides[0][0].limits)
         badness = np.fmax(grades + positions / (n_limits + 1), -1)
         worst = Worst(factors=badness.argmax(axis=0), grades=grades.max(axis=0))
+        beyond = np.flatnonzero(worst.grades == n_limits)
+        worst.factors[beyond] = self._farthest(measured[:, beyond])
         return Block(memberships, ~np.isnan(measured), worst)
+
+    def _farthest(self, measured: Array) -> Array:
+        """Give the factor that passes its last limit by the largest share of it."""
+        excesses = [
+            np.max([side.excess(values) for side in sides], axis=0)
+            for values, sides in zip(measured, self.sides, strict=True)
+        ]
+        return np.fmax(excesses, 0).argmax(axis=0)
 
     def amounts(self) -> list[Array]:
         turned = (
@@ -139,6 +150,7 @@ def from_limits(
         values=table.to_numpy().T[columns].astype(float, copy=False),
         sides=sides,
         matches=matches,
+        preparation=table.preparation[:-1],  # The last step counts unused columns too.
         unused=[name for k, name in enumerate(table.columns) if k not in columns],
     )
 

@@ -14,6 +14,7 @@ from ...relations.operators import OPERATORS
 from .priorities import consistency, derivation
 
 _MOST_NAMED = 8
+_MOST_UNUSED = 40
 _SOURCES = {
     "given": Text("Memberships were given.", "隶属度为直接给定。"),
     "votes": Text(
@@ -90,7 +91,7 @@ def measurements(result: Evaluation) -> list[Text]:
             )
         )
     if evidence.unused:
-        names = names_text(evidence.unused)
+        names = names_text(evidence.unused, _MOST_UNUSED)
         found.append(
             Text(f"Left out, for want of limits: {names.en}.", f"没有限值，未纳入：{names.zh}。")
         )

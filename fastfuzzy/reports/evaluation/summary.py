@@ -7,9 +7,9 @@ from .findings import measurements, method, verdict
 from .tables import sheets
 
 _RULE = Text(
-    "The verdict is the grade of largest membership. Missing factors were left out, and the other "
+    "The verdict is the grade of largest membership. Any missing factor is left out, and the other "
     "weights renormalised.",
-    "按最大隶属度原则定级；缺失的因素不参与，其余权重重新归一化。",
+    "按最大隶属度原则定级；如有缺失的因素则不参与，其余权重重新归一化。",
 )
 
 
@@ -17,11 +17,12 @@ def summary(result: Evaluation) -> Report:
     """Put the method and the verdicts in plain words, and B and the weights in tables."""
     measured = measurements(result)
     how = method(result)
+    prepared = result.evidence.preparation if isinstance(result.evidence, Measured) else ()
     return Report(
         title=Text("Fuzzy comprehensive evaluation", "模糊综合评价"),
         findings=[*result.evidence.notes, *measured, how, verdict(result)],
         sheets=sheets(result),
-        methods=sentences(*measured, how, _RULE),
+        methods=sentences(*prepared, *measured, how, _RULE),
     )
 
 
