@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.cells import amount_of, code_of, same_name
-from ..core.errors import InputError, listed
+from ..core.errors import InputError, QuestionError, listed
 from ..core.form import Form
 from ..core.report import Text, counted, sentences
 from ..core.table import Name
@@ -94,10 +94,13 @@ def weights_of(
     rows = opened.content if prefers_matrix and isinstance(opened.content, Rows) else None
     try:
         names, amounts = _weights_of(opened, options, prefers_matrix=prefers_matrix)
-    except InputError:
-        if rows is not None:
-            ask_about_blocks(rows)
-        raise
+    except InputError as error:
+        if rows is None:
+            raise
+        ask_about_blocks(rows)
+        if isinstance(error, QuestionError):
+            raise
+        raise InputError(f"{error} If the matrix is not alone, copy it to a new sheet.") from None
     if rows is not None and amounts and len(amounts) != len(amounts[0]):
         ask_about_blocks(rows)
     return names, amounts
@@ -118,6 +121,8 @@ def _weights_of(
         columns.sort(key=lambda cells: names.index(cells.name))
     by_column = [parts.amounts(cells) for cells in columns]
     is_named = all(isinstance(name, str) and amount_of(name) is None for name in names)
+    if prefers_matrix and len(set(names)) == 1 < len(names):  # One label for the whole matrix
+        is_named = False
     rows = [list(row) for row in zip(*by_column, strict=True)]
     return (names if is_named else None), rows
 
