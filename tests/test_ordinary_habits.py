@@ -56,6 +56,8 @@ def asked(file, *arguments):
         "{}穴、{}、{}、{}",
         "• {}、- {}、{}、{}",
         "{}10g\n用法：先煎\n{}；{}；用法：后下；{}",
+        "{}去节，三两、{}洗、{}，破八片、{}六分至一钱",
+        "{}、{}、阴虚者加{}、{}",
         "主穴：{}、{}；配穴：{}、{}",
         "晨服：{}、{}；晚服：{}、{}",
         "{}1字、{}5厘、{}1大把、{}2鸡子大",
@@ -100,6 +102,7 @@ def test_names_and_bare_doses_run_together(write):
 
 
 def test_and_before_the_last_item():
+    assert ff.read(["nausea and rash", "nausea, rash"]).columns == ["nausea", "rash"]
     cells = ["cough, fever and rash", "rash, fever, and cough", "cough, rash, fever, etc."]
     assert ff.read(cells).to_numpy().tolist() == [[1, 1, 1]] * 3
 
@@ -117,6 +120,12 @@ def test_a_slash_parts_labels_that_also_come_alone(write):
 
     assert labels(["气虚", "血瘀", "痰湿", "气虚/血瘀", "血瘀/痰湿"]) == ["气虚", "痰湿", "血瘀"]
     assert labels(["HIV/AIDS", "flu", "ME/CFS", "flu"]) == ["HIV/AIDS", "ME/CFS", "flu"]
+
+
+def test_a_formula_that_is_entered_again_counts_once_toward_links(write):
+    rows = [[f"方{k % 30}汤", "、".join(herbs)] for k, herbs in enumerate(LISTS)]
+    file = write(csv("方剂名称,组成", rows))
+    assert ff.pile(ff.read(file)).n_patients == ff.pile(ff.read(file, id=0)).n_patients == 30
 
 
 def test_blank_lists_are_counted_and_can_be_left_out(write):
@@ -202,6 +211,10 @@ def spelled(numbers):
         measured(",排名", [3, 1, 2, 6, 5, 4, 9, 8, 7, 12, 11, 10]),
         measured(",date", range(20200101, 20200113)),
         measured(",重复", [1, 2, 3] * 4),
+        csv("n,a,b,c,d", np.column_stack([[1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12, 13], NUMBERS])),
+        csv("n,a,b,c,d", np.column_stack([np.arange(12) * 5 % 12, NUMBERS])),
+        csv("year,month,day,a,b,c,d", ([2020, 1, 3 * k, *row] for k, row in enumerate(NUMBERS))),
+        measured(foot=",,45.1,,\n,,7.2,,\n"),
         measured(",样号", range(101, 137, 3)),
         measured(",合计", NUMBERS.sum(axis=1).round(1)),
         measured(",class", ["Positive", "Negative"] * 6),
@@ -250,6 +263,22 @@ def test_each_of_several_matrices_is_offered(text, skipped, cli, write):
     file = write(text)
     assert f"--skip-rows {skipped}" in cli("ahp", file, status=2).stderr
     assert "0.5714" in cli("ahp", file, "--skip-rows", skipped).output
+
+
+def test_a_matrix_beside_another_table_gets_advice(cli, write):
+    file = write("part,code,,a,b\npump,C1,a,1,2\ntank,C2,b,0.5,1\nfan,C3,,,\n")
+    assert "copy it to a new sheet" in cli("ahp", file, status=2).stderr
+
+
+def test_past_the_last_limit_the_worst_factor_is_the_farthest():
+    limits = {"a": [1, 2], "b": [10, 20], "c": [8, 4]}
+    result = ff.evaluate([[2.2, 100, 5], [9, 21, np.nan], [2.2, 21, 1]], limits=limits)
+    assert result.worst_factor.tolist() == ["b", "a", "c"]
+
+
+def test_the_methods_of_an_evaluation_name_results_below_detection(write):
+    sites = ff.read(write("site,Hg\nS1,<0.02\nS2,0.3\nS3,0.1\n"), "measurements")
+    assert "half its limit" in ff.evaluate(sites, limits={"Hg": [0.1, 0.5]}).report().methods.en
 
 
 def test_signs_after_the_names_of_factors(write):

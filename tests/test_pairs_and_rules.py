@@ -107,7 +107,7 @@ def test_the_heat_map_has_the_sign_of_each_pair():
 
 def test_bonferroni_s_line_allows_for_both_directions():
     note = ff.associations(np.eye(5, dtype=bool)).sheet().note.en
-    assert "among 10 pairs, Bonferroni's 0.05 line is 0.0025." in note
+    assert "among 10 pairs, each with two sides, Bonferroni's 0.05 line is 0.0025." in note
 
 
 def test_a_frequency_is_a_share_of_the_known_cells():

@@ -9,7 +9,7 @@ _TAIL = r"([ _.-]?(id|no\.?|nr|num|number|code))?"
 _PATTERNS = {
     "none": r"(Unnamed: ?\d+|__index_level_\d+__)?",
     "id": (
-        r"(?i:id|no\.?|#|nr|index|row([ _.]?names?)?|tid|pid|mrn|seqn|u?subjid"
+        r"(?i:id|(s[lr]?\.? ?)?no\.?|serial|#|nr|index|row([ _.]?names?)?|tid|pid|mrn|seqn|u?subjid"
         r"|.*[ _.-](id|no\.?)|id[ _.-].*"
         r"|(patient|subject|case|sample|record|visit|participant|respondent|order|invoice|receipt"
         rf"|transaction|basket|bill){_TAIL}|(hospital|user|member|customer)[ _]?(id|no|number)"
@@ -60,6 +60,7 @@ _PATTERNS = {
         r"(?i:(.*[ _.-])?(date|timestamp|rank|ranking)|month|rep(licate)?|block|batch|treatment)"
         r"|.*(日期|排名|名次|位次)|月份?|处理|重复|区组|批次"
     ),
+    "clock": r"(?i:day|hour|minute)|[日时]",
     "unit": r"(?i:units?)|(计量)?单位",
     "year": r"(?i:year|yr)|年[份度]?",
     "amount": (

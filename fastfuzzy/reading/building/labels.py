@@ -99,7 +99,7 @@ def column_labels(
         [_plain(name) for name in names_of(piece, AS_TYPED) if code_of(name) not in missing]
         for piece in pieces
     ]
-    if "/" in joiners_among([name for own in meanings for name in own]):  # 气虚/血瘀
+    if joiners_among([name for own in meanings for name in own], "/"):  # 气虚/血瘀
         meanings = [[each for name in own for each in unjoined(name, "/")] for own in meanings]
     indexed = index_pieces(lists, meanings, {}, is_exact=False)
     return Labels(by_row(indexed.lists, columns), indexed.names)

@@ -32,7 +32,7 @@ _LATIN = (
 )
 _EACH = r"/(?:[日天剂付次]|(?:d|day|dose|kg)\b)|(?i: (?:oral )?(?:tab|tablet|cap|capsule)s?\b)"
 _DIRECTION = "(?:[先后後包另久同][煎下炖]|烊化|[冲兑吞泡焗]服|[打捣]碎|研[末粉]|[绵布]裹|煎汤代水)"
-_PREPARATION = f"(?:{_DIRECTION}|去[皮心节核芦尖毛足翅]+|[酒醋盐蜜姜]?[炙炒洗]|[切擘碎炮熬])"
+PREPARATION = f"(?:{_DIRECTION}|去[皮心节核芦尖毛足翅]+|[酒醋盐蜜姜]?[炙炒洗]|[切擘碎炮熬])"
 _WITH_DIRECTION = regex(rf"[\^<]?{_DIRECTION}>?")
 # The first group holds herbs whose names would pass for amounts. Words such as 十分 and 两寸 also
 # start symptoms, so an amount in words and those measures is a dose only at the end of an item.
@@ -41,7 +41,8 @@ _DOSE = regex(
     rf"(?<![A-Z\d])(?<!\d\.){_FIGURE}(?:\s*(?:g|克)?{_TO}{_FIGURE})?\s*"
     rf"(?:{_LATIN}|{_WEIGHTS}|{_MEASURES}(?![钟以月]))(?:半(?![夏枝边])|\s*[*×x]\s*\d+|{_EACH})?\.?"
     rf"|(?<![A-Za-z\d.]){_FIGURE}(?:{_TO}{_FIGURE})?(?:{_ODD_MEASURES})$"
-    rf"|{_NUMERAL}(?:{_TO}{_NUMERAL})?(?:{_WEIGHTS}|{_MEASURES}(?=半?\s*{_PREPARATION}*$))"
+    rf"|{_NUMERAL}(?:(?:{_WEIGHTS}|{_MEASURES})?{_TO}{_NUMERAL})?"
+    rf"(?:{_WEIGHTS}|{_MEASURES}(?=半?\s*{PREPARATION}*$))"
     rf"(?:{_NUMERAL}(?:{_WEIGHTS}|{_MEASURES}))*(?:半(?![夏枝边]))?"
     rf"|(?<=[{HAN}]{{2}})[两钱]半(?![夏枝边])"
     rf"|(?:等分|等份|适量|少许)\s*$)"
@@ -51,7 +52,7 @@ _HOW_OFTEN = (
 )
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
 _NO_NAME = regex(
-    rf"{_PREPARATION}+|各|无|或|至|[Nn]one|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
+    rf"{PREPARATION}+|[各无或至破包]|(?i:none( reported)?|nil)|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
     rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
     rf"|每?日.次.*|代煎|[为作]引|忌.*"
 )

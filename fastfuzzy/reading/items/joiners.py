@@ -1,9 +1,9 @@
 """Words that join or lead items in one table, and are part of a name in another."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ...core.patterns import regex
-from .doses import HAN
+from .doses import HAN, PREPARATION
 
 _AFTER_NAME = rf"(?:^|(?<=[{HAN}]{{2}}))"
 _BEFORE_NAME = rf"(?=[{HAN}]{{2}})"
@@ -19,24 +19,23 @@ JOINERS = {
 _FILLERS = {
     ":": regex(rf"^(?![^:]*{_QUALIFIER})[{HAN}]+:"),  # With the heading before it: 晨服:黄芪
     "药用": regex(rf"^药用{_BEFORE_NAME}"),
-    "加": regex(rf"^加用?{_BEFORE_NAME}"),
+    "加": regex(rf"^(?:[{HAN}]{{2,}}(?<![汤散丸饮方]))?加用?{_BEFORE_NAME}"),  # 阴虚者加太溪
     "伴": regex(rf"^伴有?{_BEFORE_NAME}"),
     "双侧": regex(rf"^双侧{_BEFORE_NAME}"),
     "穴": regex(rf"(?<=[{HAN}]{{2}})穴$"),
+    "去皮": regex(rf"(?<=[{HAN}]{{2}}){PREPARATION}+$"),  # And the like: 半夏洗, 大枣擘
 }
 _PATTERNS = _FILLERS | JOINERS
-_ENOUGH_CASES = 2
 
 
-def joiners_among(names: Collection[str]) -> tuple[str, ...]:
+def joiners_among(names: Collection[str], joiners: Iterable[str] = _PATTERNS) -> tuple[str, ...]:
     """Find those that mostly stand beside names that also come alone."""
     known = set(names)
     found = []
-    for joiner in _PATTERNS:
-        cuts = {name: unjoined(name, [joiner]) for name in known if joiner in name}
-        cases = [parts for name, parts in cuts.items() if parts != [name]]
+    for joiner in joiners:
+        cases = [unjoined(name, [joiner]) for name in filter(_PATTERNS[joiner].search, known)]
         n_of_known = sum(bool(parts) and known.issuperset(parts) for parts in cases)
-        if n_of_known >= _ENOUGH_CASES and 2 * n_of_known > len(cases):
+        if 2 * n_of_known > len(cases):
             found.append(joiner)
     return tuple(found)
 

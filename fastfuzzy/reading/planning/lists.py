@@ -166,8 +166,8 @@ def _with_joiners(draft: Draft, splitting: Splitting, lists: list[list[str]]) ->
         if joiner not in JOINERS:
             word = joiner.replace(":", "…:")
             reading = Text(
-                f"'{word}' is taken as no part of a name (or use {option(raw_items=True)}).",
-                f"“{word}”不计入名称（或用 {option(raw_items=True)}）。",
+                f"'{word}' and its like are no part of a name (or use {option(raw_items=True)}).",
+                f"“{word}”之类不计入名称（或用 {option(raw_items=True)}）。",
             )
         draft.decide(reading, is_noted=True)
     return splitting._replace(joiners=joiners)

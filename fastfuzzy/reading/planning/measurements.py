@@ -94,8 +94,10 @@ def _is_class(draft: Draft, place: int, contents: Contents) -> bool:
 def _is_serial(draft: Draft, place: int) -> bool:
     """Tell whole numbers whose heading says that they measure nothing."""
     cells = draft.cells(place)
-    is_headed = suggests(cells.name, "serial") and draft.options.kind != "relation"
-    return is_headed and place not in draft.chosen and holds_codes(cells)
+    follows_month = place > 0 and suggests(draft.cells(place - 1).name, "serial", "clock")
+    is_headed = suggests(cells.name, "serial") or (follows_month and suggests(cells.name, "clock"))
+    is_open = place not in draft.chosen and draft.options.kind != "relation"
+    return is_headed and is_open and holds_codes(cells)
 
 
 def looks_like_classes(numbers: Array) -> bool:

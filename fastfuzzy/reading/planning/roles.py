@@ -24,6 +24,8 @@ from .holdings import (
 from .privacy import PEOPLE, private_reason
 
 _AN_ID = Text("an id", "编号")
+_ENOUGH_ROWS = 10
+_MOST_SPREAD = 1.2  # The range of serial numbers, over their count
 _MOST_UNHEADED = 3
 _MOST_JOINED = 10_000  # Rows. No one reads the names of more.
 _SEVERAL_CODES = regex(r"\d+([,;] ?\d\d?)+")  # But 1,024 is one.
@@ -52,6 +54,7 @@ def identify(draft: Draft, samples: tuple[int, ...] = ()) -> Identity:
         names = _sample_names(draft, samples)
     else:
         names = _names(draft, ids, private)
+        groups = groups or _patients(draft, [k for k in names if k not in ids], samples)
     draft.take(names)
     for k, why in (ids | private).items():
         draft.leave_out([k], why)
@@ -119,11 +122,10 @@ def _is_row_number(draft: Draft, cells: Cells) -> bool:
     is_matrix = draft.grid.is_typed and not has_header
     if len(cells) < 3 or is_matrix or holds_words(cells) or len(cells.sample) < 3:
         return False
-    numbers = _numbers(cells)
-    if numbers[0] not in (0, 1) or not (np.diff(numbers.astype(float)) == 1).all():
+    if not _counts_rows(_numbers(cells).astype(float)):
         return False
     others = [draft.cells(k) for k in draft.free if k != 0]
-    if len(cells) >= 10 or all(holds_flags(each) or holds_words(each) for each in others):
+    if len(cells) >= _ENOUGH_ROWS or all(holds_flags(each) or holds_words(each) for each in others):
         return len(others) > 1 or draft.options.may_be_discrete
     if len(cells) > 3 and len(others) > 1 and draft.options.id is None:
         name = draft.grid.called(0)
@@ -132,6 +134,17 @@ def _is_row_number(draft: Draft, cells: Cells) -> bool:
             {"If it is an id": {"id": name}, "If it is a variable": {"id": NONE}},
         )
     return False
+
+
+def _counts_rows(numbers: Array) -> bool:
+    """Tell 1, 2, 3… In enough rows they may start anywhere, be shuffled, or skip a few."""
+    if len(numbers) < _ENOUGH_ROWS:
+        return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+    is_dense = np.ptp(numbers) < _MOST_SPREAD * len(numbers)
+    if not is_dense or (numbers % 1 != 0).any():
+        return False
+    is_rising = (np.diff(numbers) > 0).all()
+    return bool(is_rising or (numbers.min() in (0, 1) and len(np.unique(numbers)) == len(numbers)))
 
 
 def _names(draft: Draft, ids: dict[int, Text], private: dict[int, Text]) -> tuple[int, ...]:
@@ -246,7 +259,7 @@ def _may_be_patient(draft: Draft, place: int) -> bool:
         return reason is PEOPLE
     if suggests(name, "provider", "occasion", "remark") and not suggests(name, "patient"):
         return False
-    is_person = suggests(name, "id", "person") or str(name).lower() == "name"
+    is_person = suggests(name, "id", "person", "name")
     return is_person or place in draft.ids or isinstance(name, int)
 
 

@@ -123,9 +123,19 @@ def _notes(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
         text = max(cells)
         is_long = len(text.split()) > 3 or text.endswith("。")
         is_set_off = n_filled[kept[k] - 1] == 0 and (" " in text or len(text) > 8)
-        if _NOTE.match(text) or (cells[0] and is_word(text) and (is_set_off or is_long)):
+        is_prose = bool(cells[0]) and is_word(text) and (is_set_off or is_long)
+        if _NOTE.match(text) or is_prose or (k == start and _are_jottings(grid, kept, start)):
             return kept[k:], reason
     return kept[:0], reason
+
+
+def _are_jottings(grid: Grid, kept: Array, start: int) -> bool:
+    """Tell figures worked out under one column: unlike the rows above, they have no id."""
+    first = grid.columns[0]
+    if len(grid.columns) < 4 or not suggests(first.name, "id", "name", "place"):
+        return False
+    is_unnamed = first.is_blank()[kept]
+    return bool(is_unnamed[start:].all() and not is_unnamed[:start].any())
 
 
 def _totals(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
