@@ -50,10 +50,12 @@ class Side(NamedTuple):
         return Side(self.sign, np.array(moved, dtype).astype(float))
 
     def excess(self, values: Array) -> Array:
-        """Give how far values pass the last limit, as a share of it."""
+        """Give how far values pass the last limit, as a share of it; 0 if they do not."""
         last = self.limits[-1]
-        with np.errstate(over="ignore"):
-            return (self.sign * values - last) / (abs(last) or 1)
+        with np.errstate(over="ignore", invalid="ignore"):
+            shares = values - self.sign * last
+            shares *= self.sign / (abs(last) or 1)
+        return np.fmax(shares, 0, out=shares)
 
     def place(self, values: Array) -> Place:
         """Place values among the limits."""

@@ -64,18 +64,11 @@ class Measured(Evidence):
         # The position only breaks ties of grade, and fmax puts a missing factor last.
         n_limits = len(self.sides[0][0].limits)
         badness = np.fmax(grades + positions / (n_limits + 1), -1)
+        for row, values, sides in zip(badness, measured, self.sides, strict=True):
+            for side in sides:  # Past the last limit, all positions are the same.
+                row += side.excess(values)
         worst = Worst(factors=badness.argmax(axis=0), grades=grades.max(axis=0))
-        beyond = np.flatnonzero(worst.grades == n_limits)
-        worst.factors[beyond] = self._farthest(measured[:, beyond])
         return Block(memberships, ~np.isnan(measured), worst)
-
-    def _farthest(self, measured: Array) -> Array:
-        """Give the factor that passes its last limit by the largest share of it."""
-        excesses = [
-            np.max([side.excess(values) for side in sides], axis=0)
-            for values, sides in zip(measured, self.sides, strict=True)
-        ]
-        return np.fmax(excesses, 0).argmax(axis=0)
 
     def amounts(self) -> list[Array]:
         turned = (

@@ -122,7 +122,7 @@ def _is_row_number(draft: Draft, cells: Cells) -> bool:
     is_matrix = draft.grid.is_typed and not has_header
     if len(cells) < 3 or is_matrix or holds_words(cells) or len(cells.sample) < 3:
         return False
-    if not _counts_rows(_numbers(cells).astype(float)):
+    if not holds_codes(cells) or not _counts_rows(_numbers(cells).astype(float)):
         return False
     others = [draft.cells(k) for k in draft.free if k != 0]
     if len(cells) >= _ENOUGH_ROWS or all(holds_flags(each) or holds_words(each) for each in others):
