@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.cells import amount_of, code_of, same_name
+from ..core.cells import amount_of, code_of
 from ..core.errors import InputError, QuestionError, listed
 from ..core.form import Form
 from ..core.report import Text, counted, sentences
@@ -22,22 +22,10 @@ from ..reading.planning.outline import table_grid, transposed
 from .arrays import array_grid, matrix_table
 from .bracketed_weights import with_bracketed_weights
 from .comparison_blocks import ask_about_blocks
+from .form_keys import key_of, keys_of
 from .frames import frame_grid, is_frame
 from .stray_grades import without_strays
 
-_KEYS = {
-    "factor": "factor|indicator|criterion|(评价|二级)?(因素|指标|因子)|项目",
-    "group": "group|parent|上级(因素|指标)?|一级(因素|指标)|分组",
-    "weight": "((local|global|relative)?weights?|w[ij]?"
-    "|(二级|组合|综合|相对|指标)?权[重值数](系数|向量)?[aw]?)([(\\[].*)?",
-    "group weight": "(group|parent)[_-]?weight|(一级|上级|分组)权重",
-    "object": "object|(评价)?对象",
-    "unit": "units?|单位",
-    "total": "total|sum|n|count|respondents|votes|合计|总计|总和|总数"
-    "|(总|专家|调查)?(人数|票数)|样本量|(total)?responses",
-    "summary": "(mean|average|total)?score|mean|median|s\\.?d\\.?|rank(ing)?|verdict|result"
-    "|(综合|平均|总)?(得分|评分)|平均[分值]|均值|总分|标准差|排[名序]|名次|评价结果",
-}
 _SCORE_ROW = re.compile("(?i)scores?|分值")
 
 
@@ -127,17 +115,12 @@ def _weights_of(
     return (names if is_named else None), rows
 
 
-def _key_of(name: Name) -> str | None:
-    spelled = same_name(str(name))
-    return next((key for key, pattern in _KEYS.items() if re.fullmatch(pattern, spelled)), None)
-
-
 def _grid(opened: Opened, options: Options) -> Grid:
     content = opened.content
     if isinstance(content, Rows):
         content = transposed(content, options) if options.transpose else content
         first = without_titles(head_of(content), content, options)[0].cells
-        has_key = options.header is None and any(map(_key_of, first))
+        has_key = options.header is None and any(map(key_of, first))
         return table_grid(content, replace(options, header=True) if has_key else options)
     if isinstance(content, Grid):
         return content
@@ -157,9 +140,7 @@ def _parts(opened: Opened, options: Options) -> _Parts:
     ignored = grid.find(options.ignore, "ignore")
     columns = [cells for k, cells in enumerate(grid.columns) if k not in ignored]
     columns = [c for c in columns if c.n_blank < len(c) or not suggests(c.name, "none")]
-    # In a matrix of comparisons the columns are the factors, whatever they are called.
-    factors = set(columns[0].texts()) if columns else set()
-    keys = {cells.name: None if cells.name in factors else _key_of(cells.name) for cells in columns}
+    keys = keys_of(columns)
     keyed = {key: cells for cells in columns if (key := keys[cells.name])}
     if options.id:
         keyed["factor"] = grid.columns[grid.find([options.id], "id")[0]]
