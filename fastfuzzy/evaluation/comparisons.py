@@ -102,7 +102,10 @@ def _square(comparisons: Data) -> Array:
             "index."
         )
     if cells.ndim != 2 or len(cells) != cells.shape[1] or not cells.size:
-        raise InputError(f"Pairwise comparisons are a square matrix, not of shape {cells.shape}.")
+        raise InputError(
+            f"Pairwise comparisons are a square matrix, not of shape {cells.shape}. Give it alone, "
+            "with no sums or results beside it."
+        )
     if len(cells) > len(_RANDOM_INDEX):
         raise InputError(
             f"Consistency can be judged for up to {len(_RANDOM_INDEX)} factors, not {len(cells)}. "

@@ -6,6 +6,7 @@ from ..reading.formats.content import Rows
 from ..reading.planning.head import Line, head_of
 
 _MOST_OFFERED = 8
+_LEAST_BESIDE_SUMS = 3
 
 
 def ask_about_blocks(rows: Rows) -> None:
@@ -38,11 +39,14 @@ def _numbers_in(line: Line) -> list[float]:
 
 def _size_at(numbers: list[list[float]], start: int) -> int:
     """Give the size of the square with 1 on its diagonal that starts at a row, or 0."""
-    size = len(numbers[start])
-    square = numbers[start : start + size]
-    if size < 2 or len(square) < size:
-        return 0
-    return size if all(len(row) == size and row[k] == 1 for k, row in enumerate(square)) else 0
+    width = len(numbers[start])
+    size = 0
+    for row in numbers[start : start + width]:
+        if len(row) != width or row[size] != 1:
+            break
+        size += 1
+    is_whole = size == width > 1
+    return size if is_whole or size >= _LEAST_BESIDE_SUMS else 0
 
 
 def _is_headed(lines: list[Line], block: range) -> bool:
