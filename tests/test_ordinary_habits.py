@@ -188,6 +188,31 @@ def test_free_text_that_repeats_is_no_patient(write):
     assert ff.read(write(csv("", rows)), items=1, header=False).groups is None
 
 
+@pytest.mark.parametrize("heading", ["gradyear", "Year of diagnosis", "发表年份"])
+def test_years_are_no_grades(heading, write):
+    rows = ([*row, 2006 + k % 4] for k, row in enumerate(GRADES))
+    assert ff.read(write(csv(f"a,b,c,d,{heading}", rows))).columns == list("abcd")
+
+
+def test_a_box_is_ticked_by_its_own_text(write):
+    headings = ["Pies? - Apple", "Pies? - Pecan", "Pies? - None"]
+    ticks = GRADES[:, :3] > 1
+    rows = ([k, *np.where(row, ["Apple", "Pecan", "None"], "")] for k, row in enumerate(ticks))
+    table = ff.read(write(csv(",".join(["id", *headings]), rows)))
+    assert (table.columns, table.to_numpy().tolist()) == (headings, ticks.tolist())
+
+
+@pytest.mark.parametrize("form", ["{}\t{}", "{},{}"])
+def test_a_name_before_each_list_is_no_item(form, write):
+    names = [first + second for first in "头腰胁腹膝" for second in "痛胀酸麻冷热重痒"]
+    lists = [[] if k % 3 == 2 else herbs for k, herbs in enumerate(LISTS)]
+    mark = " " if "\t" in form else ","
+    text = "".join(
+        form.format(name, mark.join(herbs)) + "\n" for name, herbs in zip(names, lists, strict=True)
+    )
+    assert lists_of(ff.read(write(text))) == list(map(set, lists))
+
+
 def test_dates_are_no_categories(write):
     rows = ([f"6/{14 + k % 3}/2022", *row] for k, row in enumerate(GRADES))
     assert ff.read(write(csv("seen,a,b,c,d", rows))).columns == list("abcd")
@@ -256,6 +281,7 @@ def test_many_columns_with_no_heading_are_asked_about(write):
     [
         ("AHP,today\n3\na,b,c\n1,2,4\n0.5,1,2\n0.25,0.5,1\n0.57,0.29,0.14\n3,0\n", "1:2,7:"),
         ("1 2 4\n1/2 1 2\n1/4 1/2 1\n1 3\n1/3 1\n1 5\n1/5 1\n", "4:"),
+        (",a,b,c,,\na,1,2,4,,7\nb,0.5,1,2,,3.5\nc,0.25,0.5,1,,1.75\n,1.75,3.5,7,,\n", "5:"),
         ("1 1 1\n1 1 1\n1 1 1\n\n1 2 4\n1/2 1 2\n1/4 1/2 1\n", "1:4,8:"),
     ],
 )
@@ -279,6 +305,26 @@ def test_past_the_last_limit_the_worst_factor_is_the_farthest():
 def test_the_methods_of_an_evaluation_name_results_below_detection(write):
     sites = ff.read(write("site,Hg\nS1,<0.02\nS2,0.3\nS3,0.1\n"), "measurements")
     assert "half its limit" in ff.evaluate(sites, limits={"Hg": [0.1, 0.5]}).report().methods.en
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "一级指标,权重,二级指标,权重,综合权重",
+        "一级指标,一级指标权重,二级指标,二级指标权重,组合权重",
+        "准则层,权重,指标层,权重,总权重",
+        "group,weight,factor,weight,global weight",
+    ],
+)
+def test_a_column_of_weights_for_each_level(headings, write):
+    rows = "环境,0.6,绿化,0.4,0.24,1,0\n,,噪声,0.6,0.36,0,1\n服务,0.4,态度,1,0.4,0.5,0.5\n"
+    result = ff.evaluate(ff.read_form(write(f"{headings},好,差\n{rows}")))
+    assert result.memberships == pytest.approx([0.44, 0.56])
+
+
+def test_neither_of_two_columns_of_weights_is_passed_over(write):
+    with pytest.raises(ff.InputError, match="Both 主观权重 and 客观权重"):
+        ff.read_form(write("指标,主观权重,客观权重,好,差\na,0.5,0.2,1,0\nb,0.5,0.8,0,1\n"))
 
 
 def test_signs_after_the_names_of_factors(write):

@@ -220,3 +220,9 @@ def same_word(word: str) -> str:
     """Give the form in which `Cough` and `cough.` are one. Short codes keep their case."""
     plain = " ".join(word.translate(HALF_WIDTH).split()).rstrip(".") or word
     return plain.casefold() if len(plain) > 2 else plain
+
+
+def ends_heading(word: str, heading: str) -> bool:
+    """Tell a box's own text, as in the column `Which pies? - Apple`, or just `Apple`."""
+    before, found, after = same_word(heading).rpartition(same_word(word))
+    return bool(found) and not after and (not before or before.rstrip()[-1] in "-:?_/")

@@ -62,7 +62,7 @@ _PATTERNS = {
     ),
     "clock": r"(?i:day|hour|minute)|[日时]",
     "unit": r"(?i:units?)|(计量)?单位",
-    "year": r"(?i:year|yr)|年[份度]?",
+    "year": r"(?i:.*(year|yr).*)|.*年[份度]?",
     "amount": (
         r"(?i:dose|dosage|amount|quantity|qty|units|count|present|value)[ _]?\d*"
         r"|([剂用数]量|有无|是否)\d*([(（].*)?"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.cells import same_word
+from ...core.cells import ends_heading, same_word
 from ...core.table import Name
 from ..column import Cells
 from ..formats.parquet import ParquetRows
@@ -35,7 +35,9 @@ class Recipe:
 
     def _names(self) -> Iterator[Name]:
         for name, coding in zip(self.sources, self.codings, strict=True):
-            is_own_name = list(map(same_word, coding.categories)) == [same_word(str(name))]
+            is_own_name = len(coding.categories) == 1 and ends_heading(
+                coding.categories[0], str(name)
+            )
             if is_own_name or not coding.categories:
                 yield name
             else:

@@ -1,6 +1,7 @@
 """Rows that each list their items, one a cell: where they start, and what stands beside them."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from itertools import islice, pairwise
 
@@ -15,6 +16,7 @@ from ..column import Cells
 from ..formats.content import Rows
 from ..grid import BASKET, Grid, kept_apart, positions
 from ..headings import suggests
+from ..items.splitting import has_separator
 from ..options import NONE, Options
 from .basket_signs import basket_reason, check_ends, check_first_row, first_is_new, is_series
 from .head import (
@@ -33,6 +35,8 @@ from .trimming import NO_ROWS
 
 _LEVEL = regex(r"[^\W\d_]+_?\d")
 
+_ENOUGH_ROWS = 20  # For first items not to be all different by chance
+
 Sides = dict[int, Name]
 """The cells of a row that are no items, by position, with the names of their columns."""
 
@@ -49,7 +53,11 @@ def basket_grid(rows: Rows, options: Options) -> Grid | None:
     sides = _named_sides(header, body, options)
     if _may_start_with_ids(body, options) and _starts_with_ids(header, body, sides):
         sides[0] = header[0] if header else 0
-    if not sides and header is None and _starts_with_people(body):
+    if (
+        not sides
+        and header is None
+        and (_starts_with_people(body) or _starts_with_names(body, options))
+    ):
         sides[0] = 0
     lists = [_without(row, sides) for row in body]
     reason = AS_GIVEN if options.layout else basket_reason(lists, header, rows)
@@ -196,3 +204,16 @@ def _starts_with_people(body: list[list[str]]) -> bool:
     firsts = {row[0] for row in body}
     others = {cell for row in body for cell in row[1:]}
     return firsts.isdisjoint(others) and are_chinese_names(sorted(firsts))
+
+
+def _starts_with_names(body: list[list[str]], options: Options) -> bool:
+    """Tell first cells that never come again, before items that do."""
+    firsts = {row[0] for row in body}
+    if options.id is not None or len(firsts) < max(len(body), _ENOUGH_ROWS):
+        return False
+    uses = Counter(
+        word for row in body for cell in row[1:] for word in {cell, *cell.split()} if word
+    )
+    n_recurring = sum(n for n in uses.values() if n > 1)
+    are_single = not any(has_separator(first) or " " in first for first in firsts)
+    return are_single and firsts.isdisjoint(uses) and 3 * n_recurring > uses.total()

@@ -6,9 +6,10 @@ import numpy as np
 
 from fastfuzzy_kernels.information import MAX_GRADES
 
-from ...core.cells import natural_order, same_word
+from ...core.cells import ends_heading, natural_order, number_of, same_word
 from ...core.errors import InputError, QuestionError, listed, option
 from ...core.report import Text, names_text
+from ..column import Cells
 from ..plan import Coding
 from ..values import known_words, numbers_of
 from .amounts import MANY_BLANKS, amounts_among_blanks, is_positive, large_counts
@@ -41,7 +42,9 @@ def plan_variables(draft: Draft) -> Variables:
     contents = {k: reader.contents(draft.cells(k)) for k in order}
     codings = by_given_yes(draft, order)
     codings |= by_given_order(draft, [k for k in order if k not in codings])
+    boxes = [k for k in order if _is_box(draft.cells(k))]  # Its text may be "None", or "No".
     numeric = {k: own for k, own in contents.items() if own is not None and k not in codings}
+    numeric = {k: own for k, own in numeric.items() if k not in boxes}
     for k in [k for k, own in numeric.items() if own.values == frozenset()]:
         draft.leave_out([k], EMPTY)
         del numeric[k]
@@ -114,6 +117,13 @@ def _grades(draft: Draft, place: int, contents: Contents) -> Coding | None:
     return coding._replace(blank=0) if is_absent else coding
 
 
+def _is_box(cells: Cells) -> bool:
+    """Tell a column that repeats the end of its heading where it is ticked."""
+    if cells.words is None or len(cells.sample) != 1:
+        return False
+    return number_of(cells.sample[0]) is None and ends_heading(cells.sample[0], str(cells.name))
+
+
 def _scores(draft: Draft, place: int) -> Coding | None:
     """Grade a column of scores that are written with their unit: 0分, 1分, 2分."""
     coding = Coding(missing=draft.options.na or frozenset())
@@ -134,8 +144,7 @@ def _categories(draft: Draft, place: int) -> Coding | None:
     known = known_words(cells.sample, coding)
     spellings = {same_word(word): word for word in reversed(known)}
     n_filled = len(cells) - cells.n_blank
-    is_own_name = list(spellings) == [same_word(str(cells.name))]
-    is_said_once = len(spellings) == n_filled and not is_own_name
+    is_said_once = len(spellings) == n_filled and not _is_box(cells)
     most = min(MAX_GRADES, max(2, n_filled * 2 / 3))
     if not spellings or is_said_once or len(spellings) > most:
         return None

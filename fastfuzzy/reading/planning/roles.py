@@ -1,5 +1,6 @@
 """Which columns say who or what a row is: its id, its name and its patient."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ _AN_ID = Text("an id", "编号")
 _ENOUGH_ROWS = 10
 _MOST_SPREAD = 1.2  # The range of serial numbers, over their count
 _MOST_UNHEADED = 3
+_MOST_PARTNERS = 6
 _MOST_JOINED = 10_000  # Rows. No one reads the names of more.
 _SEVERAL_CODES = regex(r"\d+([,;] ?\d\d?)+")  # But 1,024 is one.
 
@@ -166,13 +168,12 @@ def _names(draft: Draft, ids: dict[int, Text], private: dict[int, Text]) -> tupl
         return cells.is_distinct, is_telling, is_id
 
     best = max([*ids, *texts], key=lambda place: (merit(place), draft.cells(place).n_distinct))
-    if (partner := _partner(draft, best, [k for k in draft.free if k not in private])) is not None:
-        both = tuple(sorted([best, partner]))
-        name = grid.called(*both)
-        reading = Text(f"Columns {name} together name the rows.", f"以 {name} 两列共同作为行名。")
+    together = _with_partners(draft, best, [k for k in draft.free if k not in private])
+    name = grid.called(*together)
+    if len(together) > 1:
+        reading = Text(f"Columns {name} together name the rows.", f"以 {name} 各列共同作为行名。")
         draft.decide(reading, id=name)
-        return both
-    name = grid.called(best)
+        return together
     why = ids.get(best, Text("it tells them apart best", "最能区分各行"))
     reading = Text(f"Column {name} names the rows: {why.en}.", f"以 {name} 列为行名：{why.zh}。")
     is_number = not holds_words(draft.cells(best)) and not is_headed_as_id(draft.cells(best))
@@ -180,17 +181,26 @@ def _names(draft: Draft, ids: dict[int, Text], private: dict[int, Text]) -> tupl
     return (best,)
 
 
-def _partner(draft: Draft, naming: int, places: list[int]) -> int | None:
-    """Find the places that tell apart measurements of the same year, or the reverse."""
+def _with_partners(draft: Draft, naming: int, places: list[int]) -> tuple[int, ...]:
+    """Add the places and months that tell apart the measurements of one year, or the reverse."""
     own = draft.cells(naming)
     if draft.options.may_be_discrete or own.is_distinct or len(own) > _MOST_JOINED:
-        return None
-    for k in places:
-        cells = draft.cells(k)
-        may_name = holds_words(cells) or _id_reason(draft, k) is not None
-        if may_name and k != naming and k not in draft.chosen and joined([own, cells]).is_distinct:
-            return k
-    return None
+        return (naming,)
+    others = [
+        k for k in places if k != naming and k not in draft.chosen and _may_help_name(draft, k)
+    ]
+    for n_partners in 1, 2:
+        for partners in combinations(others[:_MOST_PARTNERS], n_partners):
+            together = tuple(sorted([naming, *partners]))
+            if joined([draft.cells(k) for k in together]).is_distinct:
+                return together
+    return (naming,)
+
+
+def _may_help_name(draft: Draft, place: int) -> bool:
+    cells = draft.cells(place)
+    is_serial = suggests(cells.name, "serial") and holds_codes(cells)
+    return is_serial or holds_words(cells) or _id_reason(draft, place) is not None
 
 
 def _lists_terms(cells: Cells) -> bool:
