@@ -43,6 +43,10 @@ def asked(file, *arguments):
     "form",
     [
         "{}、{}、{}、{}等",
+        "{} 10-15 g {} 6 g {} 3~9 g {} 5 g",
+        "{}、{}、{}、{}。《伤寒论》",
+        "【{}】【{}】【{}】【{}】",
+        "①{}②{}③{}④{}",
         "{}、{}、{}和{}",
         "{}10g、{}6g、{}9g及{}3g",
         "{}、{}、{}以及{}等药",
@@ -211,6 +215,30 @@ def test_a_name_before_each_list_is_no_item(form, write):
         form.format(name, mark.join(herbs)) + "\n" for name, herbs in zip(names, lists, strict=True)
     )
     assert lists_of(ff.read(write(text))) == list(map(set, lists))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "id,age,sex,dx1,dx2,dx3,dx4",
+        "编号,年龄,性别,君药,臣药,佐药,使药",
+        "住院号,年龄,性别,主要诊断,其他诊断1,其他诊断2,其他诊断3",
+        "",
+    ],
+)
+def test_age_and_sex_are_no_items(header, write):
+    rows = ([k + 1, 30 + k % 17, "男女"[k % 2], *herbs] for k, herbs in enumerate(LISTS))
+    assert lists_of(ff.read(write(csv(header, rows)))) == list(map(set, LISTS))
+
+
+def test_ticked_options_are_an_item_each(write):
+    answers = ["".join(np.array(list("ABCD"))[row > 0]) or "A" for row in GRADES]
+    assert lists_of(ff.read(write(csv("id,q1", enumerate(answers))))) == list(map(set, answers))
+
+
+def test_blood_groups_are_no_options(write):
+    rows = ([["A", "B", "AB", "O"][row[0]], *row[1:]] for row in GRADES)
+    assert "blood=AB" in ff.read(write(csv("blood,b,c,d", rows))).columns
 
 
 def test_dates_are_no_categories(write):

@@ -32,6 +32,7 @@ class Splitting(NamedTuple):
     """How a cell falls into items."""
 
     separators: tuple[str, ...] = ()
+    pattern: str | None = None  # If given, its matches are the items.
     on_plus: bool = False
     on_gaps: bool = False  # Spaces between Chinese names, and between codes
     is_padded: bool = False  # Whether a space may stand inside a name of two characters

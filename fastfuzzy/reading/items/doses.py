@@ -52,16 +52,17 @@ _HOW_OFTEN = (
 )
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
 _NO_NAME = regex(
-    rf"{PREPARATION}+|[各无或至破包]|(?i:none( reported)?|nil)|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
+    rf"{PREPARATION}+|[各无或至破包]|(?i:none( reported)?|nil|no symptoms)"
+    rf"|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
     rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
-    rf"|每?日.次.*|代煎|[为作]引|忌.*"
+    rf"|每?日.次.*|代煎|[为作]引|忌.*|(?:出自|—*)《.*》"
 )
 _FORMULA_NAME = regex(
     r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成|[主配取选]穴|[主次兼]症|[君臣佐使]药):"
 )
 _DENIED = regex(r"(?i).+(?:\((?:-|—|无|否|阴性|no)\)|[:=]\s*(?:0|0\.0+|-|无|否|阴性|no))")
 _AFFIRMED = regex(r"(?i)(?<=.)\s*(?:\((?:\++|yes)\)|[:=]\s*(?:\++|有|是|阳性|yes))$")
-_COUNTED = regex(rf"^\d\d?[.)]\s*(?=[{HAN}A-Za-z])|^[①-⑳]|^[-*] |^[•·] ?|^\d+ ?[x×] | [x×] ?\d+$")
+_COUNTED = regex(rf"^\d\d?[.)]\s*(?=[{HAN}A-Za-z])|^[-*] |^[•·] ?|^\d+ ?[x×] | [x×] ?\d+$")
 _WRITE_IN = regex(r"(?i)(other|其[他它])\s*[:〖(].*")
 _AFTER_COLON = regex(rf"(?:(?<=[{HAN}]) |(?<=\D)\s*[:=]\s*){_FIGURE}$")
 _PADDED = regex(rf"(?<![{HAN}])[{HAN}](?:\s+[{HAN}](?![{HAN}]))+")
@@ -119,7 +120,7 @@ def _names_in(piece: str) -> list[str]:
         text = re.sub(f"[{OPENING}].*|[{CLOSING}]", _HIDDEN, visible)
     parts = [
         " ".join(part.split())
-        for run in text.split(_HIDDEN)
+        for run in re.split(f"[{_HIDDEN}①-⑳]", text)
         for part in _DOSE.sub(lambda match: match[1] or _HIDDEN, run).split(_HIDDEN)
     ]
     names = [_AND_SO_ON.sub("", _AFTER_COLON.sub("", part)).strip(" :") for part in parts]
@@ -143,13 +144,13 @@ def refers_back(name: str) -> bool:
 
 
 def is_figure(piece: str) -> bool:
-    """Tell a number on its own."""
-    return bool(re.fullmatch(_FIGURE, piece))
+    """Tell a number or a range on its own."""
+    return bool(re.fullmatch(f"{_FIGURE}(?:{_TO}{_FIGURE})?", piece))
 
 
 def is_quantity(piece: str) -> bool:
     """Tell a number on its own, or a unit."""
-    return bool(re.fullmatch(f"{_FIGURE}|{_LATIN}|{_WEIGHTS}|{_MEASURES}", piece))
+    return is_figure(piece) or bool(re.fullmatch(f"{_LATIN}|{_WEIGHTS}|{_MEASURES}", piece))
 
 
 def has_bare_doses(lists: Sequence[Sequence[str]]) -> bool:

@@ -84,6 +84,8 @@ def cut(cells: Sequence[str], splitting: Splitting) -> tuple[Groups, list[str]]:
 
 
 def _lists_alone(cells: Sequence[str], splitting: Splitting) -> Sequence[str]:
+    if splitting.pattern:
+        return [LIST_MARK.join(re.findall(splitting.pattern, cell) or [cell]) for cell in cells]
     return [DIRECTIONS.sub("", cell) for cell in cells] if splitting.has_directions else cells
 
 

@@ -1,23 +1,18 @@
 """Rows that each list their items, one a cell: where they start, and what stands beside them."""
 
-import re
-from collections import Counter
-from contextlib import suppress
 from itertools import islice, pairwise
 
 import numpy as np
 
-from ...core.cells import LIST_MARK, form_of, is_word, text_of
+from ...core.cells import LIST_MARK, is_word, text_of
 from ...core.errors import InputError, option
-from ...core.patterns import regex
 from ...core.report import Text
-from ...core.table import Choice, Name
+from ...core.table import Choice
 from ..column import Cells
 from ..formats.content import Rows
-from ..grid import BASKET, Grid, kept_apart, positions
-from ..headings import suggests
-from ..items.splitting import has_separator
-from ..options import NONE, Options
+from ..grid import BASKET, Grid
+from ..options import Options
+from .basket_sides import Sides, sides_of, unlike_the_items
 from .basket_signs import basket_reason, check_ends, check_first_row, first_is_new, is_series
 from .head import (
     AS_GIVEN,
@@ -30,15 +25,7 @@ from .head import (
     without_titles,
 )
 from .outline import header_choice
-from .privacy import are_chinese_names
 from .trimming import NO_ROWS
-
-_LEVEL = regex(r"[^\W\d_]+_?\d")
-
-_ENOUGH_ROWS = 20  # For first items not to be all different by chance
-
-Sides = dict[int, Name]
-"""The cells of a row that are no items, by position, with the names of their columns."""
 
 
 def basket_grid(rows: Rows, options: Options) -> Grid | None:
@@ -50,15 +37,7 @@ def basket_grid(rows: Rows, options: Options) -> Grid | None:
     body = [line.cells for line in head[height:]]
     if not body:
         return None
-    sides = _named_sides(header, body, options)
-    if _may_start_with_ids(body, options) and _starts_with_ids(header, body, sides):
-        sides[0] = header[0] if header else 0
-    if (
-        not sides
-        and header is None
-        and (_starts_with_people(body) or _starts_with_names(body, options))
-    ):
-        sides[0] = 0
+    sides = sides_of(header, body, options)
     lists = [_without(row, sides) for row in body]
     reason = AS_GIVEN if options.layout else basket_reason(lists, header, rows)
     if reason is None:
@@ -66,6 +45,7 @@ def basket_grid(rows: Rows, options: Options) -> Grid | None:
     check_first_row(header, lists, options)
     if not options.layout and not sides:
         check_ends(lists)
+    sides |= unlike_the_items(header, body, sides, options)
 
     reading = Text(f"Each row lists its items: {reason.en}.", f"每行列出其条目：{reason.zh}。")
     choices = (
@@ -151,69 +131,3 @@ def _header_reason(rows: list[list[str]], options: Options) -> Text | None:
     if is_full and (is_series(first) or (counts and is_over_words)):
         return Text("it numbers the columns", "是列的序号")
     return None
-
-
-def _named_sides(header: list[str] | None, body: list[list[str]], options: Options) -> Sides:
-    """Find the columns that an option or their heading sets apart from the items."""
-    names = kept_apart(header or [])
-    names += range(len(names), max(map(len, body)))
-    found = [k for k, name in enumerate(names) if _heads_no_items(name)]
-    if header is not None and is_series(header):
-        found += [k for k, name in enumerate(header) if name and not name[-1].isdigit()]
-    sides = {k: names[k] for k in found}
-    for wanted in *options.set_aside, *options.filtered_on:
-        if re.fullmatch(r"-\d+", wanted):  # Counted from each row's own end
-            sides[int(wanted)] = int(wanted)
-            continue
-        with suppress(InputError):  # It is reported, with its option, when the plan looks it up.
-            sides |= {k: names[k] for k in positions(wanted, names, "id")}
-    return sides
-
-
-def _heads_no_items(name: Name) -> bool:
-    is_other = suggests(name, "id", "name", "person", "contact", "remark", "time", "amount")
-    return is_other and not suggests(name, "items")
-
-
-def _may_start_with_ids(body: list[list[str]], options: Options) -> bool:
-    """Ids that are not to name the rows are still no items, unless the layout is given too."""
-    if options.id == NONE and options.layout is None:
-        return len({row[0] for row in body}) == len(body)
-    return options.id is None
-
-
-def _starts_with_ids(header: list[str] | None, body: list[list[str]], sides: Sides) -> bool:
-    if 0 in sides:
-        return False
-    if header is not None and suggests(header[0], "none"):
-        return True
-    firsts = [row[0] for row in body]
-    others = {cell for row in body for cell in row[1:]} - {""}
-    forms = set(map(form_of, firsts))
-    n_different = len(set(firsts))
-    # A2,B1,C3 are the levels of several factors, unless the first is new in every row.
-    are_levels = n_different < len(firsts) and all(map(_LEVEL.fullmatch, {*firsts, *others}))
-    is_serial = len(forms) == 1 and n_different > 1 and not are_levels
-    if is_serial and others and not forms & set(map(form_of, others)):
-        return any(filled(row) != 2 for row in body) or n_different == len(firsts)
-    counts = any(firsts == [str(k + start) for k in range(len(body))] for start in (0, 1))
-    return counts and len(body) > 4
-
-
-def _starts_with_people(body: list[list[str]]) -> bool:
-    firsts = {row[0] for row in body}
-    others = {cell for row in body for cell in row[1:]}
-    return firsts.isdisjoint(others) and are_chinese_names(sorted(firsts))
-
-
-def _starts_with_names(body: list[list[str]], options: Options) -> bool:
-    """Tell first cells that never come again, before items that do."""
-    firsts = {row[0] for row in body}
-    if options.id is not None or len(firsts) < max(len(body), _ENOUGH_ROWS):
-        return False
-    uses = Counter(
-        word for row in body for cell in row[1:] for word in {cell, *cell.split()} if word
-    )
-    n_recurring = sum(n for n in uses.values() if n > 1)
-    are_single = not any(has_separator(first) or " " in first for first in firsts)
-    return are_single and firsts.isdisjoint(uses) and 3 * n_recurring > uses.total()

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import islice, pairwise
 
 from ...core.cells import LIST_MARK, number_of
-from ...core.errors import QuestionError, option
+from ...core.errors import QuestionError, listed, option
 from ...core.patterns import regex
 from ...core.report import Text
 from ..column import Cells
@@ -13,6 +13,7 @@ from ..headings import suggests
 from ..items.doses import DIRECTIONS, HAN, has_bare_doses, is_figure, refers_back, shows_padding
 from ..items.joiners import JOINERS, joiners_among
 from ..items.splitting import HEAD, SEPARATORS, has_separator, items_of, parts_of
+from ..items.unseparated import item_pattern
 from ..options import NONE, Options
 from ..plan import Splitting
 from .draft import Draft
@@ -33,7 +34,7 @@ def holds_lists(cells: Cells) -> bool:
     if suggests(cells.name, "remark", "contact") or holds_dates(cells):
         return False
     sample = cells.sample
-    if any(LIST_MARK in word for word in sample):
+    if any(LIST_MARK in word for word in sample) or item_pattern(sample):
         return True
     if all(number_of(word, ",") is not None for word in sample):
         return False
@@ -124,6 +125,11 @@ def plan_splitting(draft: Draft, items: tuple[int, ...], *, is_long: bool) -> Sp
         splitting = Splitting((*marks, LIST_MARK), is_padded=options.separator != " ")
     elif is_long and not any(map(holds_lists, columns)):
         splitting = Splitting(is_padded=True)
+    elif pattern := item_pattern(sample):
+        splitting = Splitting(SEPARATORS, pattern)
+        first = listed(re.findall(pattern, max(sample, key=len)), 3)
+        reading = Text(f"The items run together, as {first}.", f"条目连写，如 {first}。")
+        draft.decide(reading, is_noted=True)
     else:
         splitting = _guess_separators(draft, columns, sample)
     if options.raw_items:
