@@ -23,6 +23,18 @@ ROWS = [[1200, 3.5], [1300, 3.1], [4500, 9]]
         "X =\n\n  Column 1\n\n 1200\n 1300\n 4500\n\n  Column 2\n\n 3.5\n 3.1\n 9\n",
         "X = 3×2\n 1200 3.5\n 1300 3.1\n 4500 9\n",
         "1200 3.5;\n1300 3.1;\n4500 9;\n",
+        "X=[12 0.035; 13 0.031; 45 0.09]*100;",
+        "X = 0.5*[2400 7; 2600 6.2; 9000 18]",
+        "X=[12000，35；13000，31；45000，90]./10",
+        "import numpy as np\nX = np.array([[1200, 7/2],  # a\n [1300, 3.1],\n [4500, 9]], float)",
+        "array([[1200. ,    3.5],\n [1300. ,    3.1],\n [4500. ,    9. ]], dtype=float32)",
+        "X = np.mat([[1200, 1300, 4500], [3.5, 3.1, 9]]).T\nprint(X)",
+        "data = [(1200, 3.5), (1300, 3.1), (4500, 9)]",
+        "x1=(1200,3.5)\nx2=(1300,3.1)\nx3=(4500,9)\n",
+        "u1: 1200.0, 3.5\nu2: 1300.0, 3.1\nu3: 4500.0, 9\n",
+        "(1200, 3.5)\n(1300, 3.1)\n(4500, 9)\n",
+        "     [,1] [,2]\n[1,] 1200  3.5\n[2,] 1300  3.1\n[3,] 4500  9.0\n",
+        "| a | b |\n|---:|:---|\n| 1200 | 3.5 |\n| 1300 | 3.1 |\n| 4500 | 9 |\n",
     ],
 )
 @pytest.mark.parametrize("name", ["x.txt", "x.m"])
@@ -32,11 +44,30 @@ def test_a_pasted_matrix(write, text, name):
 
 def test_code_is_never_half_run(write):
     path = write("X=[1200 3.5; 1300 3.1; 4500 9];\nw=[0.5 0.5];\nX=X/10;\n", "x.m")
-    with pytest.raises(ff.InputError, match=r'MATLAB code.*sheet="X"'):
+    with pytest.raises(ff.InputError, match=r'It is code.*sheet="X"'):
         ff.read(path, "measurements")
     assert_allclose(ff.read(path, "measurements", sheet="X").to_numpy(), ROWS)
     with pytest.raises(ff.InputError, match="Row 2 of the matrix"):
         ff.read(write("X=[1 2; 3];"), "measurements")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X = [1 2; 3 4; 5 6] + 1;",
+        "X = np.array([[1, 2, 3],\n [4, 5, 6],\n [7, 8, 9]]) ** 2",
+        "X = np.array([[1, 2, ..., 3],\n [4, 5, ..., 6],\n [7, 8, ..., 9]])",
+        "X <- matrix(c(1, 2, 3,\n 4, 5, 6,\n 7, 8, 9), 3)",
+    ],
+)
+def test_code_that_works_out_its_matrix_is_refused(write, text):
+    with pytest.raises(ff.InputError, match="numbers alone"):
+        ff.read(write(text), "measurements")
+
+
+def test_results_under_comparisons_are_a_note(cli, write):
+    path = write("A,a,b,Wi\na,1,3,0.75\nb,1/3,1,0.25\nλmax=2 CI=0,,,\n")
+    assert "0.7500" in cli("ahp", path).stdout
 
 
 @pytest.mark.parametrize("heading", ["Responses", "Answered", "得分", "均值", "排名", "Mean"])

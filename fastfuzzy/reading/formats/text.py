@@ -9,14 +9,17 @@ from typing import Any
 
 from ...core.cells import MISSING_WORDS, amount_of, number_of
 from ...core.errors import InputError, option
+from ...core.patterns import regex
 from ..column import Cells
 from ..options import Options
 from .arrow import arrow_cells, coded_cells
-from .matlab import as_plain_rows
+from .pasted import as_plain_rows
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
 _DELIMITERS = "\t;,|，"
 _SAMPLE_LINES = 100
+_START = 10_000  # Characters
+_RULE = regex(r"(?m)^(?=.*---)(?=.*\|)[-|:+ ]+$")  # Under the header of a Markdown table
 LARGE = 200_000  # Characters; from here on, Arrow makes numbers of the columns that look so.
 _BLOCK_BYTES = 2**22
 _BLOCK_BYTES_A_COLUMN = 2**13
@@ -61,6 +64,8 @@ class TextRows:
             text = "\n".join("" if options.skipping.covers(k) else line for k, line in lines)
         if text.startswith("```"):
             text = re.sub(r"(?m)^```.*$", "", text)
+        if "---" in text[:_START] and "|" in text[:_START]:
+            text = _RULE.sub("", text)
         if text.startswith("'") and '"' not in text:  # As Weka quotes its cells
             text = re.sub(r"(?<![^,\n])'([^'\n]*)'(?![^,\n])", r'"\1"', text)
         if len(text) < LARGE:

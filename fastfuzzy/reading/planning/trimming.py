@@ -18,7 +18,9 @@ from ..options import Options
 from .head import filled, rows_text
 
 NO_ROWS = "It has column names, but no rows of data under them."
-_NOTE = regex(r"(?i)(notes?|sources?|(数据|资料)?来源|备?注|说明)\s*\d?\s*[:：]|[*※]")
+_NOTE = regex(
+    r"(?i)(notes?|sources?|(数据|资料)?来源|备?注|说明)\s*\d?\s*[:：]|[*※λ]|C\.?[IR]\.? ?="
+)
 _MOST_GAPS = 50
 _MOST_SUMMED = 12
 _MOST_NAMES = 2000  # Of rows, in a table that was laid out by hand
