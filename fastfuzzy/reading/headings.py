@@ -6,6 +6,13 @@ from ..core.patterns import regex
 from ..core.table import Name
 
 _TAIL = r"([ _.-]?(id|no\.?|nr|num|number|code))?"
+_STAFF = (
+    r"(?i:(.*[ _.-])?(doctor|physician|nurse|consultant|surgeon|clinician|attending|investigator|gp"
+    r"|interviewer|therapist|prescriber|practitioner|pharmacist|assessor|rater|examiner|operator)"
+    r"([ _.-]?name)?|\w+(ed|en)[ _.-]?by)"
+    r"|.*(医[生师]|大夫|护士|药师|(调查|访[问谈]|录入|记录|填[表写报]|审核|负责|报告|检[测验]|采样)[人员者])"
+    r"|术者|研究者"
+)
 _PATTERNS = {
     "none": r"(Unnamed: ?\d+|__index_level_\d+__)?",
     "id": (
@@ -25,8 +32,8 @@ _PATTERNS = {
     "person": (
         r"(?i:(.*[ _.-])?(sur|first|last|full|given|family|user)[ _]?name"
         r"|(patient|subject|participant|respondent|person|student|pupil|child|employee|customer"
-        r"|client|member|doctor|physician|nurse|owner|contact)('?s)?([ _.-]?name)?)"
-        r"|.*(姓名|名字)|(患者|病人|患儿|学生|员工|客户|联系人|家属|监护人)(名称?)?|.*(医生|医师|护士)"
+        r"|client|member|owner|contact)('?s)?([ _.-]?name)?)"
+        r"|.*(姓名|名字)|(患者|病人|患儿|学生|员工|客户|联系人|家属|监护人)(名称?)?|" + _STAFF
     ),
     "contact": (
         r"(?i:(.*[ _.-])?(e-?mail|phone|telephone|mobile|address|ssn|passport|dob|birthday)"
@@ -36,8 +43,10 @@ _PATTERNS = {
     "remark": r"(?i:(.*[ _.-])?(remark|note|comment|memo)s?)|.*(备注|備註|说明|附注)",
     "items": (
         r"(?i:(item|herb|drug|symptom|product|good|ingredient|label|syndrome|prescription|article"
-        r"|medication)s?([ _.-]?(name|description))?|formula|class|diagnosis|disease|target"
-        r"|outcome|y|basket|description|(ae|cm|mh)(term|trt|decod))"
+        r"|medication|acupoint|(adverse[ _]?)(event|reaction))s?([ _.-]?(name|description|term))?"
+        r"|formula|class|diagnosis|disease|target|outcome|y|basket|description"
+        r"|(ae|cm|mh|preferred)[ _]?(term|trt|decod))"
+        r"|(不良(反应|事件)|穴位)(名称)?"
         r"|处方|组成|药物组成|方剂组成|药名|(药物|药品|中药|症状|商品)(名称?)?|证型|证候|诊断|标签|类别"
     ),
     "code": r"(?i:(.*[ _.-])?(code|zip|postcode|fips|icd\w*|sku)"
@@ -52,7 +61,7 @@ _PATTERNS = {
     r"|诊次|就诊次数",
     "provider": (
         r"(?i:.*(doctor|physician|nurse|hospital[ _]id|site|cent(er|re)|clinic|ward|store).*)"
-        r"|.*(医[生师院]|科室).*"
+        r"|.*(医[生师院]|科室).*|" + _STAFF
     ),
     "class": r"(?i:(.*[ _.-])?(class|label|target|cluster|species|category|type)|group|region"
     r"|channel)|类别|标签|分类|类型|组别",

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import pairwise
+from string import ascii_uppercase
 
 from ...core.cells import is_mark, is_word
 from ...core.errors import QuestionError
@@ -49,7 +50,7 @@ def basket_reason(rows: list[list[str]], header: list[str] | None, source: Rows)
     is_ragged = is_packed and 5 * n_of_usual_length <= 4 * len(lists)
 
     if share(is_word) < (0.4 if is_spaced else 0.5):  # Then the items could only be codes.
-        is_named = header is not None and not is_series(header) and filled(header) > 2
+        is_named = header is not None and filled(header) > 2 and not _is_counted(header)
         if is_named or share(str.isdecimal) <= 0.9 or any(map(is_word, rows[0])):
             return None
         if is_ragged:
@@ -75,6 +76,11 @@ def is_series(row: list[str]) -> bool:
     row = [cell for cell in row if not suggests(cell, "amount")]
     stems = Counter(match[1] for cell in row if (match := re.fullmatch(r"(\D+)\d+", cell)))
     return 2 * max(stems.values(), default=0) > max(filled(row), 2)
+
+
+def _is_counted(header: list[str]) -> bool:
+    """Tell a series, or a spreadsheet's own letters."""
+    return is_series(header) or ascii_uppercase.startswith("".join(header))
 
 
 def _is_pairs(rows: list[list[str]]) -> bool:

@@ -130,4 +130,7 @@ def _header_reason(rows: list[list[str]], options: Options) -> Text | None:
     is_full = filled(first) >= max(map(filled, rows)) - 1
     if is_full and (is_series(first) or (counts and is_over_words)):
         return Text("it numbers the columns", "是列的序号")
+    is_over_numbers = not is_over_words and any(row[0].isdecimal() for row in rows)
+    if is_full and is_over_numbers and "".join(first).isalpha():
+        return Text("it has words over numbers", "文字位于数字之上")
     return None

@@ -13,7 +13,7 @@ from ..headings import suggests
 from .draft import Draft
 from .holdings import holds_codes, holds_dates, holds_flags, holds_words, is_headed_as_id
 from .lists import holds_lists
-from .long_amounts import FEW_VALUES, absent_amounts, find_amount, find_measures
+from .long_amounts import ENOUGH_MEASURES, FEW_VALUES, absent_amounts, find_amount, find_measures
 from .long_ids import Key, find_key
 
 
@@ -117,9 +117,10 @@ def _verdict(
     is_telling = is_headed or (is_worded and cells.n_distinct > FEW_VALUES)
     n_allowed = 1 if is_unique and is_worded else 0  # An amount
     if len(measures) > n_allowed and not is_telling:
-        return "wide"
+        is_log = is_unique and is_worded and has_ids and len(measures) < ENOUGH_MEASURES
+        return "ask" if is_log else "wide"
     n_flags = sum(holds_flags(draft.cells(k)) for k in measures)
-    if n_flags > 1 and not is_unique:
+    if n_flags > 1 + is_headed and not is_unique:
         return "wide"
     return "long" if is_unique and (is_headed or is_worded) and n_flags < 2 else "ask"
 

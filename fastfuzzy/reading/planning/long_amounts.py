@@ -13,7 +13,7 @@ from .holdings import holds_flags, holds_words
 from .long_ids import Key
 
 FEW_VALUES = 16
-_ENOUGH_MEASURES = 3
+ENOUGH_MEASURES = 3
 
 
 def find_amount(draft: Draft, key: Key, item: int, others: list[int]) -> int | None:
@@ -44,7 +44,7 @@ def find_measures(draft: Draft, key: Key, item: int, others: list[int]) -> list[
     for k in others:
         cells = draft.cells(k)
         is_other = suggests(cells.name, "amount", "id", "code", "time", "occasion")
-        if k == item or is_other or holds_words(cells) or len(found) == _ENOUGH_MEASURES:
+        if k == item or is_other or holds_words(cells) or len(found) == ENOUGH_MEASURES:
             continue
         if key.varies(k) and (holds_flags(cells) or not key.follows(k, item)):
             found.append(k)

@@ -22,6 +22,9 @@ _PLACE = regex(
 )
 _CONTACT = regex(r"\S+@\S+\.\w+|\d{17}[\dXx]|1[3-9]\d{9}|[A-Za-z' -]+\^[A-Za-z' ^-]+")
 _CHINESE_NAME = regex(r"[\w\s.#-]*?([\u3400-\u9fff]{2,3})[\d\s_-]*", re.ASCII)
+_TITLED = regex(
+    r"(?:Dr|Mrs?|Ms|Miss|Prof)(?:\. ?| )[A-Z].*|\w{1,3}(?:医[生师]|大夫|主任|教授|先生|女士)"
+)
 _MANY_SURNAMES = 5
 PEOPLE = Text("may be people's names", "可能是人名")
 _DETAILS = Text("personal details", "个人信息")
@@ -72,7 +75,7 @@ def _are_people(cells: Cells, words: list[str]) -> bool:
     ]
     if not names or suggests(cells.name, "place", "items"):
         return False
-    if suggests(cells.name, "person"):
+    if suggests(cells.name, "person") or _are_titled(names):
         return True
     if _share(names, _PLACE) > 0.3:
         return False
@@ -83,6 +86,12 @@ def _are_people(cells: Cells, words: list[str]) -> bool:
     is_varied = len(words) > 16 or 2 * len(words) > len(cells) - cells.n_blank
     is_varied = is_varied or suggests(cells.name, "none")
     return is_varied and max(n_chinese, n_western) > 0.8 * len(words) and len(words) > 2
+
+
+def _are_titled(names: list[str]) -> bool:
+    """Tell Dr Wong and 王医生, but not ranks such as 主治医师."""
+    people = [name for name in names if name[0] < "\u3400" or name[0] in _SURNAMES]
+    return 2 * sum(map(bool, map(_TITLED.fullmatch, people))) > len(names)
 
 
 def _has_prose(cells: Cells) -> bool:
