@@ -241,6 +241,59 @@ def test_blood_groups_are_no_options(write):
     assert "blood=AB" in ff.read(write(csv("blood,b,c,d", rows))).columns
 
 
+@pytest.mark.parametrize(
+    ("heading", "staff"),
+    [
+        ("Seen by", ["Okafor", "Wong"]),
+        ("Surgeon", ["Okafor", "Wong"]),
+        ("调查员", ["李秀英", "王建国"]),
+        ("x", ["Dr Okafor", "Dr. Wong"]),
+        ("x", ["李医生", "王主任"]),
+    ],
+)
+def test_staff_are_no_variables(heading, staff, write):
+    rows = ([*row, staff[k % 2]] for k, row in enumerate(GRADES))
+    table = ff.read(write(csv(f"a,b,c,d,{heading}", rows)))
+    assert (table.columns, table.groups) == (list("abcd"), None)
+
+
+def test_ranks_are_no_staff(write):
+    rows = ([["主治医师", "住院医师"][k % 2], *row] for k, row in enumerate(GRADES))
+    assert "职称=主治医师" in ff.read(write(csv("职称,a,b,c,d", rows))).columns
+
+
+@pytest.mark.parametrize("options", [{}, {"layout": "baskets"}])
+def test_codes_under_a_spreadsheets_letters(options, write):
+    codes = [[51 + HERBS.index(herb) for herb in own[: 2 + k % 3]] for k, own in enumerate(LISTS)]
+    rows = ([k, *own, "", ""][:5] for k, own in enumerate(codes, 1))
+    table = ff.read(write(csv("A,B,C,D,E", rows)), **options)
+    assert lists_of(table) == [set(map(str, own)) for own in codes]
+
+
+@pytest.mark.parametrize("heading", ["ae_term", "what"])
+def test_a_log_of_graded_events_is_a_question(heading, write):
+    rows = (
+        [f"S{k}", event, ["Mild", "Severe"][j % 2], "NY"[(j + k) % 2]]
+        for k, own in enumerate(LISTS)
+        for j, event in enumerate(own)
+    )
+    file = write(csv(f"subject_id,{heading},severity,serious", rows))
+    assert {"layout": "long", "items": heading} in asked(file)
+
+
+@pytest.mark.parametrize("tails", [["万"], [" mg/L"], ["°C"], ["a", "bc", ""]])
+def test_numbers_with_units_or_letters_are_measurements(tails, write):
+    rows = ([f"{row[0]}{tails[k % len(tails)]}", *row[1:]] for k, row in enumerate(NUMBERS))
+    assert (ff.read(write(csv("a,b,c,d", rows)), "measurements").to_numpy() == NUMBERS).all()
+
+
+def test_units_in_cells_are_compared(write):
+    sites = write("site,TP\na,20.5 μg/L\nb,150.5 μg/L\nc,15.5 μg/L\n")
+    result = ff.evaluate(ff.read(sites, "measurements"), limits={"TP (mg/L)": [0.1, 0.2]})
+    assert result.memberships[:, 0] == pytest.approx([1, 0.495, 1])
+    assert {"ignore": "n"} in asked(write("x,n\n1.5,2.5万\n7,3.5万\n2,1.2亿\n"), "measurements")
+
+
 def test_dates_are_no_categories(write):
     rows = ([f"6/{14 + k % 3}/2022", *row] for k, row in enumerate(GRADES))
     assert ff.read(write(csv("seen,a,b,c,d", rows))).columns == list("abcd")

@@ -48,6 +48,7 @@ _QUALIFIED = regex(
     r"[<＜≤]\s*(?P<below>.+)|(?P<limit>.+?)\s*\(?L\)?|[>＞]\s*(?P<above>.+)|(?P<flagged>.+?)\s*[*↑↓]+"
 )
 _WITH_SPREAD = regex(r"(?P<mean>.+?)\s*(?:±|\+/-)\s*\d[\d.,]*\s*[a-zA-Z*]{0,4}")
+_WITH_TAIL = regex(r"(-?\d+(?:\.\d+)?) ?((?:[^\W\d]|[°℃‰])[^\s\d,;、]{0,7}[23]?)")
 _UNDETECTED = regex(r"(?i)(n\.?d\.?|未检出|bdl|<lod|<dl)\s*([(（]<?[\d.]+[)）])?")
 
 _NUMBER = {
@@ -142,6 +143,12 @@ def mean_of(text: str, decimal: str = ".") -> float | None:
     """Read the first number of `3.5±0.2`, which a letter of significance may follow."""
     match = _WITH_SPREAD.fullmatch(text)
     return number_of(match["mean"], decimal) if match else None
+
+
+def with_tail(text: str) -> tuple[float, str] | None:
+    """Part `12.5 cm` or `3.2ab` into its number and what follows."""
+    match = _WITH_TAIL.fullmatch(text)
+    return (float(match[1]), match[2]) if match else None
 
 
 def mark_of(text: str) -> str:

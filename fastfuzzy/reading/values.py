@@ -20,6 +20,7 @@ from ..core.cells import (
     mean_of,
     number_of,
     qualified_number,
+    with_tail,
 )
 from .column import MOST_LISTED, Cells
 from .plan import Coding
@@ -63,6 +64,8 @@ def _meaning(word: str, coding: Coding) -> Meaning:
         return number
     if coding.drops_spreads and (number := mean_of(word, coding.decimal)) is not None:
         return number
+    if coding.tails and (parts := with_tail(word)) and parts[1] in coding.tails:
+        return parts[0]
     if word in DASHES:
         return "blank" if coding.dash is None else coding.dash
     return coding.cross if mark_of(word) in CROSSES else MARKS.get(mark_of(word), "word")

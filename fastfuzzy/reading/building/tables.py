@@ -130,6 +130,9 @@ def _measurements(grid: Grid, plan: Plan, rows: Sequence[Name]) -> Table:
         column[:] = numbers_of(cells, coding)
     names = rows if plan.hides_names else [cells.name for cells in sources]
     units = {cells.name: cells.unit for cells in sources if cells.unit}
+    for cells, coding in zip(sources, plan.variables.values(), strict=True):
+        if len(coding.tails) == 1:
+            (units[cells.name],) = coding.tails
     return Table(matrix.T, names, rows, is_measured=True, units=units)
 
 

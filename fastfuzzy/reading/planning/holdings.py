@@ -1,8 +1,10 @@
 """What a column holds, as its first values show: flags, words, dates, codes or ids."""
 
+import re
+from collections import Counter
 from functools import lru_cache
 
-from ...core.cells import MISSING_WORDS, form_of, is_date, is_mark, is_word, number_of
+from ...core.cells import MISSING_WORDS, form_of, is_date, is_mark, is_word, number_of, with_tail
 from ..column import Cells
 from ..headings import suggests
 
@@ -21,6 +23,19 @@ def _are_flags(words: tuple[str, ...]) -> bool:
 def holds_words(cells: Cells) -> bool:
     """Tell a column of text from one of numbers or marks."""
     return cells.words is not None and 2 * sum(map(is_word, cells.sample)) > len(cells.sample)
+
+
+def tails_of(cells: Cells) -> frozenset[str]:
+    """Give the unit that follows a column's decimals, or else its letters of significance."""
+    if not holds_words(cells):
+        return frozenset()
+    tailed = [parts for word in cells.sample if (parts := with_tail(word))]
+    if 2 * len(tailed) <= len(cells.sample) or all(number % 1 == 0 for number, _ in tailed):
+        return frozenset()
+    tails = Counter(tail for _, tail in tailed)
+    if all(re.fullmatch("[a-fA-F]+", tail) for tail in tails):
+        return frozenset(tails)
+    return frozenset([max(tails, key=tails.__getitem__)])
 
 
 def holds_dates(cells: Cells) -> bool:

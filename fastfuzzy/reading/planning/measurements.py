@@ -12,7 +12,7 @@ from ..plan import Coding
 from ..values import meanings, numbers_of
 from .doubtful_codes import check_far_codes
 from .draft import EMPTY, Draft
-from .holdings import holds_codes
+from .holdings import holds_codes, tails_of
 from .numerals import Contents, FaceValues
 from .totals import leave_out_totals
 
@@ -77,11 +77,11 @@ def _note_limits(draft: Draft, codings: dict[int, Coding]) -> None:
 
 
 def _note_spreads(draft: Draft, codings: dict[int, Coding]) -> None:
-    places = [k for k, coding in codings.items() if coding.drops_spreads]
+    places = [k for k, coding in codings.items() if coding.drops_spreads or coding.tails]
     if places:
         names = names_text([draft.grid.called(k) for k in places], 4)
         reading = Text(
-            f"In {names.en}, what follows ± is dropped.", f"{names.zh} 只取 ± 之前的数值。"
+            f"In {names.en}, what follows each number is dropped.", f"{names.zh} 只取开头的数值。"
         )
         draft.decide(reading, is_noted=True)
 
@@ -134,9 +134,10 @@ def _word_among_numbers(draft: Draft, place: int) -> str | None:
     codes, words = draft.cells(place).as_text
     words = words[:_JUDGED_ROWS]
     numbers = [k for k, word in enumerate(words) if number_of(word) is not None]
-    if place == 0 or np.isin(codes, numbers).mean() < _MANY_NUMBERS:
+    tails = tails_of(draft.cells(place))
+    if not tails and (place == 0 or np.isin(codes, numbers).mean() < _MANY_NUMBERS):
         return None
-    coding = Coding(missing=draft.options.na or frozenset())
+    coding = Coding(missing=draft.options.na or frozenset(), tails=tails)
     meant = meanings(words, coding)
     return words[meant.index("word")] if "word" in meant else None
 

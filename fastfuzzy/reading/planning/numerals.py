@@ -26,6 +26,7 @@ from ..column import MOST_LISTED, Cells
 from ..plan import Coding
 from ..values import Meaning, meanings
 from .draft import Draft
+from .holdings import tails_of
 
 _MOSTLY = 0.7
 _OPPOSITES = {"y", "n"}, {"t", "f"}
@@ -86,7 +87,8 @@ class FaceValues:
 
     def _of_words(self, cells: Cells) -> Contents | None:
         assert cells.words is not None
-        if len(cells.words) > MOST_LISTED and all(map(is_word, cells.sample)):
+        is_text = len(cells.words) > MOST_LISTED and all(map(is_word, cells.sample))
+        if is_text and not tails_of(cells):
             return None
         letters = {
             word.lower()
@@ -142,6 +144,8 @@ class FaceValues:
             coding = coding._replace(halves_limits=True)
         if not self._draft.options.may_be_discrete and any(map(mean_of, cells.sample)):
             coding = coding._replace(drops_spreads=True)
+        if not self._draft.options.may_be_discrete:
+            coding = coding._replace(tails=tails_of(cells))
         if (decimal := self._decimal(cells)) != ".":
             coding = coding._replace(decimal=decimal)
         return coding, len(marks)

@@ -21,6 +21,7 @@ from .holdings import (
     holds_words,
     is_headed_as_id,
     is_plainly_an_id,
+    tails_of,
 )
 from .privacy import PEOPLE, private_reason
 
@@ -218,7 +219,7 @@ def _may_name_rows(draft: Draft, cells: Cells) -> bool:
         is_name = suggests(cells.name, "name", "place") and 3 * cells.n_distinct > 2 * len(cells)
         return (cells.is_distinct and len(cells) > 1) or is_name
     is_of_units = suggests(cells.name, "unit") and not cells.is_distinct
-    return 2 * cells.n_distinct > len(cells) and not is_of_units
+    return 2 * cells.n_distinct > len(cells) and not is_of_units and not tails_of(cells)
 
 
 def _sample_names(draft: Draft, samples: tuple[int, ...]) -> tuple[int, ...]:
