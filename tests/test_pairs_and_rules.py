@@ -114,3 +114,13 @@ def test_a_frequency_is_a_share_of_the_known_cells():
     cells = np.ma.masked_equal([[1, 1], [0, -1], [1, -1], [0, 0]], -1)
     table = ff.inspect(cells).to_frame()
     assert table[["count", "share", "missing"]].values.tolist() == [[2, 0.5, 0], [1, 0.5, 2]]
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_patients_visits_are_tested_once(form):
+    once = (np.random.default_rng(0).random((30, 6)) < 0.4).astype(np.uint8)
+    visits = ff.read(form(np.repeat(once, 6, axis=0)), groups=np.repeat(np.arange(30), 6))
+    expected = {pair[:2]: (6 * pair.both, pair.p) for pair in ff.associations(once).pairs}
+    result = ff.associations(visits)
+    assert {pair[:2]: (pair.both, pair.p) for pair in result.pairs} == expected
+    assert "first row" in result.report().methods.en

@@ -11,7 +11,7 @@ from . import options
 from .job import Job, command
 
 
-@command([options.LABELS, *options.DISCRETE])
+@command([options.LABELS, *options.GROUP, *options.DISCRETE])
 @click.argument("file")
 @click.option("--top", default=DEFAULT_TOP, show_default=True, help="How many pairs to list.")
 @options.present_from

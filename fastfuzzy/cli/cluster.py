@@ -84,7 +84,7 @@ def cluster(
     is_open = suits_items(settings["method"], settings["scale"], settings["c"], settings["p"])
     is_by_information = "mutual-information" in similarity
     if is_by_information or "jaccard" in similarity or job.asks_for(*_FOR_DISCRETE_DATA):
-        table = job.read(file, transpose=False, finds_presence=not is_by_information)
+        table = job.read(file, transpose=False, groups=False, finds_presence=not is_by_information)
     elif transpose and is_open and not similarity and (items := _items_in(job, file)):
         table = items
     else:
@@ -104,7 +104,7 @@ def _items_in(job: Job, file: str) -> "ff.Table | None":
     from ..clustering.presence import holds_items
 
     try:
-        table = job.read(file, "any", transpose=False)
+        table = job.read(file, "any", transpose=False, groups=False)
     except InputError:
         return None
     return table if holds_items(table) else None

@@ -89,7 +89,7 @@ GROUP = [
         "--group",
         "groups",
         metavar="COLUMN",
-        help="The patient of each row, who counts once. Default: an id that repeats.",
+        help="The patient of each row, who counts once in a test. Default: an id that repeats.",
     ),
     option("--no-group", is_flag=True, help="Take each row as a different patient."),
 ]

@@ -24,11 +24,11 @@ def directions(tables: Array) -> Array:
     return np.sign(both * n - first * second)
 
 
-def one_sided_p(tables: Array) -> Array:
-    """Test each pair in its own direction."""
+def one_sided_p(tables: Array, signs: Array) -> Array:
+    """Test each pair in a given direction."""
     both, first, second, n = tables
     with_second_reversed = [first - both, first, n - second, n]
-    return fisher(np.where(directions(tables) < 0, with_second_reversed, tables))
+    return fisher(np.where(signs < 0, with_second_reversed, tables))
 
 
 def end_entropies(columns: Columns, ends: Array, work: Work) -> Array:

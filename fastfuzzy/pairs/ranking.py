@@ -10,6 +10,7 @@ from ..core.table import Table
 from ..core.work import Work
 from ..counting.columns import Columns
 from ..counting.pairs import Scoring, describe, shortlists
+from ..counting.patients import Patients
 from ..counting.sparse import SparseColumns
 from .measuring import count_arrays, count_tables, directions, end_entropies, one_sided_p
 from .result import Associations
@@ -25,6 +26,10 @@ def strongest_pairs(table: Table, columns: Columns, top: int, work: Work) -> Ass
     else:
         ends, information = _leading_pairs(columns, top, work)
     halves = count_tables(columns, columns.cuts(), ends, work)
+    patients = Patients.of(columns.n_rows, table.groups, first_rows_only=True)
+    tested = halves
+    if patients.counted is not None:
+        tested = count_tables(patients.evidence(columns, work), columns.cuts(), ends, work)
     first_entropy, second_entropy = end_entropies(columns, ends, work).T
     arrays = {
         **count_arrays(table, columns, ends, work),
@@ -32,7 +37,7 @@ def strongest_pairs(table: Table, columns: Columns, top: int, work: Work) -> Ass
         "mutual_information": information,
         "coefficient": np.minimum(information / second_entropy, 1),
         "symmetric": np.minimum(information / np.sqrt(first_entropy * second_entropy), 1),
-        "p": one_sided_p(halves),
+        "p": one_sided_p(tested, directions(halves)),
     }
     return Associations(replace(table, values=None), columns, ends, arrays)
 

@@ -29,7 +29,7 @@ class Pair(NamedTuple):
     symmetric: float
     """The mutual information over the geometric mean of both entropies."""
     p: float
-    """Fisher's exact test, one-sided in the pair's direction."""
+    """Fisher's exact test, one-sided in the pair's direction, on each patient's first row."""
     lift: float
     """How many times more often both are present than if they were independent."""
 

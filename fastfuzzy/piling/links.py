@@ -20,9 +20,9 @@ from ..core.groups import Groups, spans
 from ..core.work import Work
 from ..counting.columns import Columns
 from ..counting.pairs import Scoring, describe, shortlists, two_by_two
+from ..counting.patients import N_FOLDS
 from .candidates import Threshold
 from .chance import Chance, chances, length_models
-from .patients import N_FOLDS
 
 TRAINING_SHARE = Fraction(N_FOLDS - 1, N_FOLDS)
 

@@ -21,11 +21,11 @@ from ..core.arrays import Array, slices
 from ..core.groups import Groups
 from ..core.work import Work
 from ..counting.columns import BitColumns, Columns
+from ..counting.patients import N_FOLDS
 from ..counting.tally import all_present, label_counts
 from .candidates import Threshold
 from .labels import NO_LABEL, choose_labels
 from .links import TRAINING_SHARE, Linking, Network, find_links, find_piles
-from .patients import N_FOLDS
 from .study import Study
 
 _N_FITS = N_FOLDS + 1

@@ -10,11 +10,11 @@ from ..core.work import Work
 from ..counting.columns import BitColumns, Columns
 from ..counting.encoding import encode, encode_labels
 from ..counting.pairs import Scoring, describe
+from ..counting.patients import Patients
 from ..inputs.presence import with_cut_off
 from .candidates import Candidates, Threshold
 from .links import Linking
 from .options import Options
-from .patients import Patients
 
 
 @dataclass(frozen=True)

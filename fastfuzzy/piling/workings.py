@@ -11,11 +11,11 @@ from ..core.arrays import Array
 from ..core.groups import Groups
 from ..core.records import Arrays
 from ..core.work import Work
+from ..counting.patients import repeated_share
 from ..counting.tally import total_correlations
 from ..pairs.measuring import count_arrays, signed_strengths
 from .links import Network, explained_by_length
 from .main_piles import Ties, main_piles, strong_ties
-from .patients import repeated_share
 from .piles import Measured, exploratory_piles
 from .study import Study
 

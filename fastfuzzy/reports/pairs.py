@@ -17,6 +17,7 @@ from ..core.report import (
     Text,
     arrays_sheet,
     counted,
+    sentences,
 )
 from ..core.table import Name
 from ..pairs.result import Associations
@@ -52,6 +53,15 @@ _METHODS = Text(
 _MOST_IN_HEAT_MAP = 40
 
 
+def _first_rows(result: Associations) -> Text | None:
+    if result.table.groups is None:
+        return None
+    return Text(
+        "The test used each patient's first row; the other figures count every row.",
+        "检验仅使用每位患者的第一行，其余各项统计全部行。",
+    )
+
+
 def pair_sheet(result: Associations) -> Sheet:
     """List the pairs."""
     n_pairs = result.n_variables * (result.n_variables - 1) // 2
@@ -63,6 +73,7 @@ def pair_sheet(result: Associations) -> Sheet:
         f"关联度系数为互信息除以变量二的熵。p 为单侧且未经校正；"
         f"在 {n_pairs:,} 个变量对（各有两侧）中，Bonferroni 校正的 0.05 界值为 {line:.2g}。",
     )
+    note = sentences(note, _first_rows(result))
     directions = [_DIRECTIONS[name] for name in result.arrays["direction"]]
     return arrays_sheet("pairs", _TITLE, {**result.arrays, "direction": directions}, FIELDS, note)
 
@@ -98,7 +109,8 @@ def _summary(result: Associations) -> Report:
         f"{n_positive:,} are positive. Their p-values say which may be chance.",
         f"互信息最大的 {n_listed:,} 个变量对中，有 {n_positive:,} 对为正相关。",
     )
-    return Report(_TITLE, [*result.table.notes, found], [pair_sheet(result)], _METHODS)
+    methods = sentences(_METHODS, _first_rows(result))
+    return Report(_TITLE, [*result.table.notes, found], [pair_sheet(result)], methods)
 
 
 def _data(result: Associations) -> dict[str, Any]:

@@ -35,6 +35,10 @@ def summary(result: Rules) -> Report:
         f"Frequent itemsets and association rules were mined from {result.n_samples:,} samples.",
         f"从 {result.n_samples:,} 例样本中挖掘全部频繁项集与关联规则。",
     )
+    if result.table.groups is not None:
+        every_row = Text("Every row counts, and not each patient.", "按行计数，而非按患者计数。")
+        found = sentences(found, every_row)
+        mined = sentences(mined, every_row)
     return Report(
         title=TITLE,
         findings=[*result.table.notes, sentences(found, None if all(map(len, sheets)) else advice)],

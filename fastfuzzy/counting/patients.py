@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.groups import scrambled
 from ..core.work import Work
-from ..counting.columns import Columns
+from .columns import Columns
 
 AnyColumns = TypeVar("AnyColumns", bound=Columns)
 
