@@ -19,13 +19,26 @@ def total_columns(
     if not len(columns) or not (headed or may_be_unheaded):
         return []
     values = np.nan_to_num(np.array(columns, float), posinf=0, neginf=0)
-    totals = [k for k in headed if _adds_up(values, k, _ROUNDING, n_parts=2)]
+    totals = [
+        k for k in headed if _adds_up(values, k, _ROUNDING, n_parts=2) or _mostly_adds_up(values, k)
+    ]
     if not may_be_unheaded:
         return totals
     highest = values.max(axis=1)
     are_telling = np.count_nonzero(values, axis=1) >= _ENOUGH_ROWS
     suspects = np.flatnonzero(are_telling & (highest > np.median(highest))).tolist()
     return sorted({*totals, *(k for k in suspects if _adds_up(values, k, _EXACT, n_parts=3))})
+
+
+def _mostly_adds_up(values: Array, column: int) -> bool:
+    """Tell a total beside its parts, though some rows have a part withheld or mistyped."""
+    has_total = values[column] != 0
+    for side in values[:column][::-1], values[column + 1 :]:
+        sums = side.cumsum(axis=0)[1:]
+        is_right = np.isclose(sums, values[column], rtol=_ROUNDING) & (sums != side[:1])
+        if (is_right[:, has_total].sum(axis=1) > max(has_total.sum() / 2, 2)).any():
+            return True
+    return False
 
 
 def _adds_up(values: Array, column: int, tolerance: float, n_parts: int) -> bool:

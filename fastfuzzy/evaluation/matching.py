@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..core.cells import HALF_WIDTH, same_name
 from ..core.errors import InputError, listed
@@ -36,8 +37,9 @@ def _heading(name: Name) -> _Heading:
     text = str(name).translate(HALF_WIDTH)
     remarks = [remark.strip() for remark in _BRACKETS.findall(text)]
     unit = next(filter(is_unit, reversed(remarks)), "")
+    stem = same_name(normalize("NFKC", _BRACKETS.sub("", text)))  # SO₂ is SO2.
     return _Heading(
-        stem=same_name(_BRACKETS.sub("", text)).rstrip("/≤≥"),  # As in TP/(mg/L) and COD≤
+        stem=stem.rstrip("/≤≥"),  # As in TP/(mg/L) and COD≤
         remarks=tuple(same_name(remark) for remark in remarks if remark != unit),
         unit=unit,
         doubtful=frozenset(same_name(r) for r in remarks if not (unit or _CHEMICAL.fullmatch(r))),

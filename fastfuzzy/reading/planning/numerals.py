@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from ...core.cells import (
     MARKS,
     SAS_ZERO,
     TICKS,
+    code_of,
+    is_mark,
     is_word,
     mark_of,
     mean_of,
@@ -115,11 +118,26 @@ class FaceValues:
             if n_words and (n_marks == len(values) == 1 or n_read < _MOSTLY * (n_read + n_words)):
                 return None
             stray = cells.words[meant.index("word")] if n_words else None
+        stray = stray or self._mark_among_numbers(cells)
         if math.inf in values:
             stray = cells.words[meant.index(math.inf)]
             values -= {math.inf}
         listed = values if len(values) <= MOST_LISTED else None
         return Contents(coding, listed, n_blank, are_marks=n_marks > 0, stray=stray)
+
+    def _mark_among_numbers(self, cells: Cells) -> str | None:
+        """Find an `x` or 无 among measurements, where it means neither 1 nor 0 for certain."""
+        options = self._draft.options
+        if options.may_be_discrete and options.bins is None:
+            return None
+        marks = self._marks(word for word in cells.words or () if not word[-1:].isdigit())
+        is_measured = marks and any(number_of(word) not in (None, 0, 1) for word in cells.sample)
+        return marks[0] if is_measured else None
+
+    def _marks(self, words: Iterable[str]) -> list[str]:
+        return [
+            word for word in words if is_mark(word) and code_of(word) not in self._coding.missing
+        ]
 
     def _of_numbers(self, cells: Cells) -> frozenset[float] | None:
         if cells.numbers is None:
@@ -129,9 +147,7 @@ class FaceValues:
 
     def _coding_of(self, cells: Cells) -> tuple[Coding, int]:
         """Give a column's coding, and the number of its different marks."""
-        marks = [
-            mark for mark in map(mark_of, cells.sample[:16]) if mark in MARKS or mark in CROSSES
-        ]
+        marks = list(map(mark_of, self._marks(cells.sample[:16])))
         coding = self._coding
         if marks and CROSSES.intersection(marks):  # Alone it means "yes"; beside any other, "no".
             has_other = self._has_ticks or any(MARKS.get(mark) for mark in marks)
@@ -185,8 +201,7 @@ class FaceValues:
         )
 
     def _where(self, cells: Cells, word: str) -> str:
-        codes, words = cells.as_text
-        return self._draft.grid.where(cells, int((codes == words.index(word)).argmax()))
+        return self._draft.grid.where(cells, _first_row(cells, word))
 
     def refuse_stray(self, place: int, word: str | None) -> None:
         """Ask about a word among a column's values."""
@@ -197,6 +212,9 @@ class FaceValues:
             "To count it as missing": {"na": word},
             "To leave the column out": {"ignore": self._draft.grid.called(place)},
         }
+        lines = np.asarray(self._draft.grid.lines[: _first_row(cells, word) + 1])
+        if len(after_gaps := lines[1:][np.diff(lines) > 1]):
+            remedies["If the table ends at its first gap"] = {"skip_rows": f"{after_gaps[0]}:"}
         if _marks_of_presence([cells]) and self._draft.options.may_be_discrete:
             present = _marks_of_presence(self._worded)  # The option holds for every column.
             remedies["If it means present"] = {"yes": ",".join([word, *present])}
@@ -204,6 +222,11 @@ class FaceValues:
         raise QuestionError(
             f"In {self._where(cells, word)}, '{word}' is not a value like the others.", remedies
         )
+
+
+def _first_row(cells: Cells, word: str) -> int:
+    codes, words = cells.as_text
+    return int((codes == words.index(word)).argmax())
 
 
 def _marks_of_presence(columns: list[Cells]) -> list[str]:

@@ -98,6 +98,8 @@ def _second_table(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text
         n_top_rows = 2 if n_filled[kept[start]] == 1 else 1  # A header, perhaps under a title
         for row in kept[start : min(start + n_top_rows, len(kept) - 1)]:
             cells = _texts(grid, row)
+            if cells[0] == grid.columns[0].name != "":
+                return kept[start:], reason
             over_values = [cells[k] for k in of_values if cells[k]]
             if n_filled[row] > 1 and 2 * sum(map(is_word, over_values)) > len(over_values):
                 return kept[start:], reason
