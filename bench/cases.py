@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import fastfuzzy as ff
-from fastfuzzy.piling.patients import Patients
+from fastfuzzy.counting.patients import Patients
 from fastfuzzy_kernels import tiles
 
 from . import clustering, counts, inputs, mining, peers, relations, writers

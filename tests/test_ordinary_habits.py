@@ -248,6 +248,7 @@ def test_blood_groups_are_no_options(write):
         ("Surgeon", ["Okafor", "Wong"]),
         ("调查员", ["李秀英", "王建国"]),
         ("x", ["Dr Okafor", "Dr. Wong"]),
+        ("经治", ["李秀英", "王建国"]),
         ("x", ["李医生", "王主任"]),
     ],
 )
@@ -292,6 +293,67 @@ def test_units_in_cells_are_compared(write):
     result = ff.evaluate(ff.read(sites, "measurements"), limits={"TP (mg/L)": [0.1, 0.2]})
     assert result.memberships[:, 0] == pytest.approx([1, 0.495, 1])
     assert {"ignore": "n"} in asked(write("x,n\n1.5,2.5万\n7,3.5万\n2,1.2亿\n"), "measurements")
+
+
+@pytest.mark.parametrize("form", ["{k}: {items}", "{{{items}}}", "T{k} = {{{items}}}", "{herbs},"])
+def test_lists_as_textbooks_and_programs_write_them(form, write):
+    lines = (form.format(k=k, herbs=own, items=", ".join(own)) for k, own in enumerate(LISTS))
+    assert lists_of(ff.read(write("\n".join(lines)))) == list(map(set, LISTS))
+
+
+@pytest.mark.parametrize("mark", " 、,")
+def test_a_name_above_each_list_is_refused(mark, write):
+    file = write("".join(f"处方{k}\n{mark.join(own)}\n\n" for k, own in enumerate(LISTS)))
+    with pytest.raises(ff.InputError, match="several lines each"):
+        ff.read(file)
+    assert "处方9" in ff.read(file, layout="baskets").columns
+
+
+def test_ages_are_no_grades(write):
+    rows = ([*row, 18 + k % 5] for k, row in enumerate(GRADES))
+    assert ff.read(write(csv("a,b,c,d,Age (years)", rows))).columns == list("abcd")
+
+
+@pytest.mark.parametrize("options", [{}, {"items": "处方"}])
+def test_a_last_list_needs_no_quotation_marks(options, write):
+    rows = ([k, f"案{k}号", ["气虚", "血瘀"][k % 2], *own] for k, own in enumerate(LISTS[:12]))
+    table = ff.read(write(csv("编号,出处,证型,处方", rows)), **options)
+    assert lists_of(table) == list(map(set, LISTS[:12]))
+
+
+@pytest.mark.parametrize("options", [{}, {"items": "处方"}])
+def test_a_list_that_pushes_other_columns_along_is_refused(options, write):
+    rows = ([k, *own, ["气虚", "血瘀"][k % 2]] for k, own in enumerate(LISTS))
+    with pytest.raises(ff.InputError, match="more cells than the header's 3"):
+        ff.read(write(csv("编号,处方,证型", rows)), **options)
+
+
+@pytest.mark.parametrize("mark", ["x", "×", "*", "无", "+", "n"])
+def test_a_mark_among_measurements_is_a_question(mark, write):
+    file = write(csv("a,b,c,d", [*NUMBERS, [mark, 1, 2, 3], ["-", 1, 2, 3]]))
+    assert {"na": mark} in asked(file, "measurements")
+    table = ff.read(file, "measurements", na=mark, missing="keep")
+    assert np.isnan(table.to_numpy()[-2:, 0]).all()
+
+
+def test_a_total_may_have_a_part_withheld(write):
+    rows = [[round(row.sum(), 1), *row] for row in NUMBERS]
+    rows[3][2] = ""
+    table = ff.read(write(csv("total,a,b,c,d", rows)), "measurements", missing="drop")
+    assert table.columns == list("abcd")
+
+
+def test_a_table_under_the_same_corner_is_another(write):
+    first = csv("site,a,b,c,d", ([PLACES[k], *row] for k, row in enumerate(NUMBERS)))
+    text = first + ",,,,\ncosts,,,,\nsite,,,,\nx,1,2,3,4\n"
+    assert ff.read(write(text), "measurements").shape == (12, 4)
+    assert {"skip_rows": "15:"} in asked(
+        write(first + "\nx,1,2,3,4\ny,none left,2,3,4"), "measurements"
+    )
+
+
+def test_lowered_figures_match(write):
+    assert ff.evaluate({"SO₂": 40}, limits={"SO2": [50, 150]}).memberships[0] == 1
 
 
 def test_dates_are_no_categories(write):

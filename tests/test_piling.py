@@ -11,10 +11,10 @@ from scipy import sparse, stats
 
 import fastfuzzy as ff
 from fastfuzzy.counting.pairs import fisher
+from fastfuzzy.counting.patients import Patients
 from fastfuzzy.counting.sparse import SparseColumns
 from fastfuzzy.inputs.arrays import matrix_table
 from fastfuzzy.piling import search
-from fastfuzzy.piling.patients import Patients
 
 from . import naive, naive_piling
 from .naive_piling import Rows

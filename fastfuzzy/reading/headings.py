@@ -11,7 +11,7 @@ _STAFF = (
     r"|interviewer|therapist|prescriber|practitioner|pharmacist|assessor|rater|examiner|operator)"
     r"([ _.-]?name)?|\w+(ed|en)[ _.-]?by)"
     r"|.*(医[生师]|大夫|护士|药师|(调查|访[问谈]|录入|记录|填[表写报]|审核|负责|报告|检[测验]|采样)[人员者])"
-    r"|术者|研究者"
+    r"|术者|研究者|.*作者|(?i:(.*[ _.-])?authors?)"
 )
 _PATTERNS = {
     "none": r"(Unnamed: ?\d+|__index_level_\d+__)?",
@@ -69,6 +69,7 @@ _PATTERNS = {
         r"(?i:(.*[ _.-])?(date|timestamp|rank|ranking)|month|rep(licate)?|block|batch|treatment)"
         r"|.*(日期|排名|名次|位次)|月份?|处理|重复|区组|批次"
     ),
+    "age": r"(?i:age\b.*)|年龄.*",
     "clock": r"(?i:day|hour|minute)|[日时]",
     "unit": r"(?i:units?)|(计量)?单位",
     "year": r"(?i:.*(year|yr).*)|.*年[份度]?",

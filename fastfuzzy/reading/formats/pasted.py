@@ -24,7 +24,7 @@ def as_plain_rows(text: str, name: str | int | None) -> str:
         return _from_window(printed["blocks"], Decimal(printed["factor"] or 1)) or text
     if _R_HEAD.match(text):
         return _R_PLACES.sub("", text).lstrip()
-    if not any(mark in text for mark in "[(（:："):  # Spare a plain table the search.
+    if not any(mark in text for mark in "[{(（:："):  # Spare a plain table the search.
         return text
     return rows_in_code(text, name) or text
 

@@ -34,6 +34,9 @@ _POINT = regex(  # With no brackets and no decimals, the numbers may be the code
     r"(?:(?P<name>[^\W\d]\w*) *(?:[=:] *[\[(]|:(?=.*\d\.\d))|\()"
     rf"(?P<cells>{_IN_ROW})[\])]?[;,.。]?"
 )
+_WORD_LIST = regex(r"(?:(\w+) *[=:] *)?[\[{]([^][{}]*[^\W\d][^][{}]*)[]}]")
+_ITEM = regex(r"""'([^']*)'|"([^"]*)"|([^,，\s][^,，\n]*)""")
+_AROUND_LISTS = regex(r"\s*(?:\w+ *= *)?\[?[\s,;]*\]?\s*")
 _FEWEST_POINTS = 3
 
 
@@ -46,7 +49,7 @@ def rows_in_code(text: str, name: str | int | None) -> str | None:
     if len(literals) == 1 and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code)):
         return _rows(literals[0])
     if not _ASSIGNMENT.search(code):
-        return None
+        return _word_lists(text)
     by_name = {literal["name"]: literal for literal in reversed(literals) if literal["name"]}
     if not by_name:
         raise InputError("It is code, which is not run. Give the numbers alone, a row to a line.")
@@ -77,6 +80,15 @@ def _points(code: str) -> str | None:
     if len(points) < max(len(lines), _FEWEST_POINTS) or not are_alike:
         return None
     return "\n".join(" ".join([point["name"] or "", *_cells(point["cells"])]) for point in points)
+
+
+def _word_lists(text: str) -> str | None:
+    """Read lists such as `['milk', 'tea']` or `T1 = {milk, tea}` as lines with tabs."""
+    lists = _WORD_LIST.findall(text)
+    if len(lists) < 2 or not _AROUND_LISTS.fullmatch(_WORD_LIST.sub("", text)):
+        return None
+    rows = ([name, *map("".join, _ITEM.findall(items))] for name, items in lists)
+    return "\n".join("\t".join(filter(None, row)) for row in rows)
 
 
 def _cells(row: str) -> list[str]:

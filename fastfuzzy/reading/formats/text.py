@@ -20,6 +20,8 @@ _DELIMITERS = "\t;,|，"
 _SAMPLE_LINES = 100
 _START = 10_000  # Characters
 _RULE = regex(r"(?m)^(?=.*---)(?=.*\|)[-|:+ ]+$")  # Under the header of a Markdown table
+_HEADED_LIST = regex(r"[^,，\t:：]+[:：] *[^\W\d][^\t:：]*")  # T1: milk, bread
+_CODE_START = regex(r"\s*(?:\w+ *= *[\w.]*)?[\[{(]")
 LARGE = 200_000  # Characters; from here on, Arrow makes numbers of the columns that look so.
 _BLOCK_BYTES = 2**22
 _BLOCK_BYTES_A_COLUMN = 2**13
@@ -68,7 +70,7 @@ class TextRows:
             text = _RULE.sub("", text)
         if text.startswith("'") and '"' not in text:  # As Weka quotes its cells
             text = re.sub(r"(?<![^,\n])'([^'\n]*)'(?![^,\n])", r'"\1"', text)
-        if len(text) < LARGE:
+        if len(text) < LARGE or _CODE_START.match(text):
             text = as_plain_rows(text, options.sheet)
         delimiter = options.delimiter
         if hint := re.match(r'"?sep=(.)"?\n', text):
@@ -182,6 +184,9 @@ def _delimiter(text: str, separator: str | None) -> str:
     """Choose the delimiter that cuts the most lines into equally many cells."""
     lines = list(islice(filter(str.strip, _lines(text)), _SAMPLE_LINES))
     lines = [re.sub(r'"[^"]*"', "", line) for line in lines]
+
+    if len(lines) > 2 and all(map(_HEADED_LIST.fullmatch, lines)):
+        return "\t"
 
     def merit(delimiter: str) -> tuple[int, int]:
         widths = Counter(line.count(delimiter) for line in lines if delimiter in line)

@@ -45,17 +45,17 @@ _DOSE = regex(
     rf"(?:{_WEIGHTS}|{_MEASURES}(?=半?\s*{PREPARATION}*$))"
     rf"(?:{_NUMERAL}(?:{_WEIGHTS}|{_MEASURES}))*(?:半(?![夏枝边]))?"
     rf"|(?<=[{HAN}]{{2}})[两钱]半(?![夏枝边])"
-    rf"|(?:等分|等份|适量|少许)\s*$)"
+    rf"|(?:等分|等份|适量|少许|不[拘以]多少)\s*$)"
 )
 _HOW_OFTEN = (
     r"q\d+h|qd|od|bid|tid|qid|qn|qhs|prn|po|(?:once |twice )?(?:daily|nightly|weekly|a day)"
 )
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
 _NO_NAME = regex(
-    rf"{PREPARATION}+|[各无或至破包]|(?i:none( reported| of the above)?|nil|no symptoms)"
+    rf"{PREPARATION}+|[各无或至破包]|(?i:none( reported| of the above)?|nil( known)?|no symptoms)"
     rf"|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
     rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
-    rf"|每?日.次.*|代煎|[为作]引|忌.*|(?:出自|—*)《.*》|以上[都均皆](?:没有|无|不是)"
+    rf"|每?日.次.*|代煎|[为作]引|忌.*|(?:出自|—*)《.*》|\d+岁|以上[都均皆](?:没有|无|不是)"
 )
 _FORMULA_NAME = regex(
     r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成|[主配取选]穴|[主次兼]症|[君臣佐使]药):"

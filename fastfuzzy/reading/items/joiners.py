@@ -19,7 +19,7 @@ JOINERS = {
 _FILLERS = {
     ":": regex(rf"^(?![^:]*{_QUALIFIER})[{HAN}]+:"),  # With the heading before it: 晨服:黄芪
     "药用": regex(rf"^药用{_BEFORE_NAME}"),
-    "加": regex(rf"^(?:[{HAN}]{{2,}}(?<![汤散丸饮方]))?加用?{_BEFORE_NAME}"),  # 阴虚者加太溪
+    "加": regex(rf"^(?:[{HAN}]{{2,}}(?<![汤散丸饮方]))?(?:加用?|配){_BEFORE_NAME}"),  # 阴虚者加太溪
     "伴": regex(rf"^伴有?{_BEFORE_NAME}"),
     "双侧": regex(rf"^双侧{_BEFORE_NAME}"),
     "穴": regex(rf"(?<=[{HAN}]{{2}})穴$"),

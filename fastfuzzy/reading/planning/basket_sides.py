@@ -14,7 +14,7 @@ from ..items.doses import HAN
 from ..items.splitting import has_separator
 from ..options import NONE, Options
 from .basket_signs import is_series
-from .head import filled
+from .head import filled, outrun_header
 from .privacy import are_chinese_names
 
 _LEVEL = regex(r"[^\W\d_]+_?\d")
@@ -49,6 +49,14 @@ def unlike_the_items(
         return {}
     items = {cell for k in of_items for cell in columns[k]}
     terms = {term for k in of_items for term in _terms(names[k])}
+
+    is_outrun = header is not None and 2 * sum(any(row[len(header) :]) for row in body) > len(body)
+    if header and is_outrun and len(header) > 2 and not is_series(header):
+        last = len(header) - 1
+        if of_items[0] >= last:  # The last heading stands for all that follow.
+            return {k: names[k] for k in columns if k < last}
+        if not options.layout and set(_terms(header[last])).isdisjoint(_terms(names[of_items[0]])):
+            raise outrun_header(len(header), options)
 
     def is_beside(k: int) -> bool:
         is_trait = columns[k] <= _SEXES or not any(map(_is_item_like, columns[k]))

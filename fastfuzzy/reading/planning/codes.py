@@ -10,6 +10,7 @@ from ...core.cells import ends_heading, natural_order, number_of, same_word
 from ...core.errors import InputError, QuestionError, listed, option
 from ...core.report import Text, names_text
 from ..column import Cells
+from ..headings import suggests
 from ..plan import Coding
 from ..values import known_words, numbers_of
 from .amounts import MANY_BLANKS, amounts_among_blanks, is_positive, large_counts
@@ -103,7 +104,7 @@ def _grades(draft: Draft, place: int, contents: Contents) -> Coding | None:
         may_be_amounts = has_no_zero and options.binarize == 0
         is_absent = may_be_amounts and is_positive(draft.cells(place), contents)
         coding = coding._replace(above=options.binarize)
-    elif contents.is_graded:
+    elif contents.is_graded and not _holds_ages(draft, place, values):
         # Among grades such as 1 to 5, a rare blank is an unanswered question; so is a frame's NaN.
         is_often = not draft.grid.is_typed and contents.n_blank >= MANY_BLANKS * len(draft.grid)
         is_absent = has_no_zero and (len(values) == 1 or contents.are_marks or is_often)
@@ -115,6 +116,12 @@ def _grades(draft: Draft, place: int, contents: Contents) -> Coding | None:
         cuts = np.quantile(numbers[np.isfinite(numbers)], shares, method="lower")
         return coding._replace(cuts=tuple(np.unique(cuts).tolist()))
     return coding._replace(blank=0) if is_absent else coding
+
+
+def _holds_ages(draft: Draft, place: int, values: frozenset[float]) -> bool:
+    """Tell ages from the codes of age groups. Among students, they are few enough to grade."""
+    is_headed = suggests(draft.cells(place).name, "age") and place not in draft.chosen
+    return is_headed and max(values, default=0) > MAX_GRADES
 
 
 def _is_box(cells: Cells) -> bool:

@@ -125,6 +125,16 @@ def rows_text(numbers: Sequence[int]) -> Text:
     return Text(f"rows {numbers[0]}–{numbers[-1]}", f"第 {numbers[0]}–{numbers[-1]} 行")
 
 
+def outrun_header(width: int, options: Options) -> InputError:
+    """Say that most rows are longer than their header."""
+    lists = "Put quotation marks round each list, or make it the last column. "
+    return InputError(
+        f"Most rows have more cells than the header's {width}. "
+        f"{lists if options.may_be_discrete else ''}If headings are missing, add them, or pass "
+        f"over the header with {option(skip_rows=...)}."
+    )
+
+
 def names_a_column(row: Iterable[str], options: Options) -> bool:
     """Tell whether a row holds a column name that is usual, or that an option gives."""
     given = [*options.set_aside, *options.columns, *options.items]

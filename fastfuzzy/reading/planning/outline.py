@@ -21,6 +21,7 @@ from .head import (
     filled,
     head_of,
     names_a_column,
+    outrun_header,
     padded,
     rows_text,
     skipped_titles,
@@ -122,6 +123,8 @@ def _check_widths(
         width = max(k for k, name in enumerate(header) if name) + 1
     short = [line for line in lines if len(line.cells) < width]
     long = [line for line in lines if any(line.cells[max(width, len(header or ())) :])]
+    if header and 2 * len(long) > len(lines) > 2:
+        raise outrun_header(width, options)
     are_few_short = len(short) <= max(1, len(lines) // 5)
     odd = long or short
     if long or (short and are_few_short):
@@ -158,3 +161,20 @@ def transposed(rows: Rows, options: Options) -> Rows:
     if has_merged_top(top):
         body = [column_names(top[:2]), *body[2:]]
     return Rows([list(column) for column in zip_longest(*body, fillvalue="")])
+
+
+def with_whole_lists(rows: Rows, options: Options) -> Rows:
+    """Rejoin the lists of a named last column, which were typed with no quotation marks."""
+    if len(options.items) != 1 or rows.delimiter is None:
+        return rows
+    head = [line.cells for line in head_of(rows)]
+    header = next((cells for cells in head[:MOST_TITLES] if options.items[0] in cells), None)
+    if header is None:
+        return rows
+    excess = [len(cells) - len(header) for cells in head[head.index(header) + 1 :]]
+    if 2 * sum(n > 0 for n in excess) <= len(excess) or set(excess) == {1}:  # R's row names add 1.
+        return rows
+    if header[-1] != options.items[0]:
+        raise outrun_header(len(header), options)
+    last = len(header) - 1
+    return Rows([[*row[:last], rows.delimiter.join(row[last:])] for row in rows.cells])

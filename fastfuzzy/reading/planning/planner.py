@@ -12,19 +12,20 @@ from .baskets import basket_grid
 from .codes import OnlyContinuousError, plan_variables
 from .draft import Draft
 from .head import MOST_TITLES, head_of
-from .lists import find_lists, plan_splitting
+from .lists import find_lists, holds_lists
 from .long import find_long
 from .measurements import plan_measurements
-from .outline import table_grid, transposed
+from .outline import table_grid, transposed, with_whole_lists
 from .privacy import PEOPLE, private_reason
 from .roles import identify
+from .separators import plan_splitting
 
 
 def grid_of(rows: Rows, options: Options) -> Grid:
     """Find the baskets, or else the table, among a file's rows."""
     rows = transposed(rows, options) if options.transpose else rows
     baskets = basket_grid(rows, options) if options.may_be_baskets else None
-    return table_grid(rows, options) if baskets is None else baskets
+    return table_grid(with_whole_lists(rows, options), options) if baskets is None else baskets
 
 
 def has_heading(content: object, name: str) -> bool:
@@ -67,7 +68,9 @@ def _listed(
     draft: Draft, layout: Layout, items: tuple[int, ...], samples: tuple[int, ...] = ()
 ) -> Plan:
     draft.take(items)
-    splitting = plan_splitting(draft, items, is_long=layout == "long")
+    is_long = layout == "long"
+    has_lists = not is_long or any(holds_lists(draft.cells(k)) for k in items)
+    splitting = plan_splitting(draft, items, is_long=is_long, has_lists=has_lists)
     identity = identify(draft, samples)
     draft.take(identity.groups)
     draft.leave_out(list(draft.free), Text("not the items", "非条目列"))

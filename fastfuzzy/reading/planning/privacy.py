@@ -15,6 +15,7 @@ _SURNAMES = frozenset(
     "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵"
     "万覃武钱戴严欧莫孔向常汤康易乔赖文施洪辛柯庄傅萧阎温鲁倪聂章岳俞張劉陳楊黃趙吳孫馬鄭謝許"
 )
+_PLAIN_SURNAMES = frozenset("王李张刘杨赵吴徐孙郭")  # Few other words start with them.
 _FULL_NAME = regex(r"(?:[^\W\d_]+\.?,? ){1,3}[^\W\d_]+(?:[-'][^\W\d_]+)?")
 _PLACE = regex(
     r"(?i:.*\b(river|lake|creek|bay|station|site|city|county|park|north|south|east|west|new|san"
@@ -83,6 +84,8 @@ def _are_people(cells: Cells, words: list[str]) -> bool:
     n_western = sum(bool(_FULL_NAME.fullmatch(name)) and name.istitle() for name in names)
     if same_word(str(cells.name)) == "name":  # Only Chinese words can show that they are no names.
         return any(name[0] < "\u3400" for name in names) or 2 * n_chinese > len(names)
+    if n_chinese == len(words) and len({name[0] for name in names} & _PLAIN_SURNAMES) > 1:
+        return True
     is_varied = len(words) > 16 or 2 * len(words) > len(cells) - cells.n_blank
     is_varied = is_varied or suggests(cells.name, "none")
     return is_varied and max(n_chinese, n_western) > 0.8 * len(words) and len(words) > 2
