@@ -61,7 +61,7 @@ def test_a_frame_of_text_with_columns_in_another_order():
     [
         (np.ones((16, 16)), "up to 15 factors, not 16"),
         ([[1, 3], [3, 1]], "are 3 and 3"),
-        ([[1, 3], [0, 1]], "positive reciprocals"),
+        ([[1, 3], [-3, 1]], "positive reciprocals"),
         ([[2, 1], [1, 1]], "diagonal"),
         ([[1, None], [None, 1]], "both blank"),
         ([[1, 2, 3], [0.5, 1, 2]], "square"),

@@ -90,6 +90,66 @@ def test_a_column_that_spoils_the_sums_is_a_question(write):
     assert len(ff.read_form(path, columns="Good:Z").grades) == 4
 
 
+def test_factors_along_the_top_are_a_question(write):
+    path = write("等级,a,b\n优,0.2,0.1\n良,0.5,0.4\n差,0.3,0.5\n权重,0.3,0.7\n")
+    with pytest.raises(ff.InputError, match="transpose=True"):
+        ff.read_form(path)
+    result = ff.evaluate(ff.read_form(path, transpose=True))
+    assert_allclose(result.memberships, [0.13, 0.43, 0.44])
+
+
+def test_answers_that_are_not_yet_counted_are_refused(write):
+    with pytest.raises(ff.InputError, match="one person's answers"):
+        ff.read_form(write("专家,a,b,c\n1,5,4,3\n2,4,4,2\n3,5,3,3\n"))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a,2人,8人\nb,6人,4人\n",
+        "a,2(20%),8(80%)\nb,6(60%),4(40%)\n",
+        "a,0.2,0.8\nb,0.6,0.4\n综合评价,0.36,0.64\n",
+    ],
+)
+def test_votes_as_papers_print_them(write, rows):
+    assert_allclose(ff.evaluate(ff.read_form(write("指标,好,差\n" + rows))).memberships, [0.4, 0.6])
+
+
+@pytest.mark.parametrize("rows", ["a,1,1:3\nb,3:1,1\n", "a,-,=1/3\nb,3,-\n"])
+def test_comparisons_as_ratios_and_with_no_diagonal(cli, write, rows):
+    assert "0.7500" in cli("ahp", write(",a,b\n" + rows)).stdout
+
+
+def test_a_frame_is_a_whole_form(write):
+    path = write(
+        "group,group weight,factor,weight,good,poor\n"
+        "A,0.8,a,0.9,0.1,0.9\n,,b,0.1,1,0\nB,0.2,c,1,1,0\n,,score,,100,0\n"
+    )
+    assert_allclose(ff.evaluate(pd.read_csv(path)).score, 35.2)
+    summed = pd.DataFrame({"factor": ["a", "b", "Total"], "good": [1, 9, 10], "poor": [1, 1, 2]})
+    assert_allclose(ff.evaluate(summed).memberships, [0.7, 0.3])
+    with pytest.raises(ff.InputError, match="no rows"):
+        ff.evaluate(summed[:0])
+    limits = pd.DataFrame({"factor": ["x", "y"], "weight": [0.9, 0.1], "I": 1, "II": 2})
+    assert_allclose(ff.evaluate({"x": 1, "y": 2}, limits=limits).memberships, [0.9, 0.1])
+
+
+def test_each_side_of_a_composition_has_its_own_sheet(cli, write):
+    path = write("R=[0.3 0.7;0.6 0.4];\nS=[0.5 0.1;0.2 0.8];\n")
+    cli("relation", "compose", path, path, "--sheet", "R", "--sheet", "S", "-o", "rs.npy")
+    assert np.load("rs.npy").tolist() == [[0.3, 0.7], [0.5, 0.4]]
+    refused = CliRunner().invoke(main, f"relation check {path} --sheet R --sheet S")
+    assert "one sheet for each file" in refused.output
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A=[1 2 6; 0 1 4; 0 0 1]", ",a,b,c,\na,1,2,6,\nb,,1,4,\nc,,,1,\n\n,,,,Checked May\n"],
+)
+def test_a_triangle_beside_zeros_or_above_a_note(cli, write, text):
+    assert "0.5876" in cli("ahp", write(text)).stdout
+
+
 def test_comparisons_beside_their_weights(cli, write):
     path = write(",a,b,c,Weight\na,1,2,6,0.588\nb,1/2,1,4,0.323\nc,1/6,1/4,1,0.089\n")
     assert "0.5876" in cli("ahp", path).stdout

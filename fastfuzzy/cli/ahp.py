@@ -11,7 +11,7 @@ from ..evaluation.options import AHP_METHODS, DEFAULT_AHP_METHOD, AhpMethod
 from . import options
 from .job import Job, command
 
-_NAMES = "sheet", "encoding", "delimiter", "skip_rows"
+_NAMES = "sheet", "encoding", "delimiter", "skip_rows", "header"
 _OPENING = [make for make in options.READING if make().name in _NAMES]
 
 

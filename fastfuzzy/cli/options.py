@@ -21,6 +21,14 @@ def given_once(_: click.Context, parameter: click.Parameter, files: tuple[str, .
     return files[0] if files else None
 
 
+def _sheets(context: click.Context, parameter: click.Parameter, names: tuple[str, ...]) -> object:
+    """Refuse more sheets than the command has files."""
+    n_files = sum(isinstance(each, click.Argument) for each in context.command.params)
+    if len(names) > n_files:
+        raise click.BadParameter("it takes one sheet for each file.", param=parameter)
+    return names[0] if len(names) == 1 else names or None
+
+
 ONE_FILE: dict[str, Any] = {"metavar": "FILE", "multiple": True, "callback": given_once}
 
 READING = [
@@ -32,7 +40,13 @@ READING = [
         help="Use only these: a,b,c or a:z, or positions from 0.",
     ),
     option("--ignore", metavar="COLUMN", multiple=True, help="Leave these out: a,b,c or a:z."),
-    option("--sheet", metavar="NAME", help="The sheet of a workbook, or array of a .mat or .npz."),
+    option(
+        "--sheet",
+        metavar="NAME",
+        multiple=True,
+        callback=_sheets,
+        help="The sheet of a workbook, or array of a .mat or .npz; for compose, one or two.",
+    ),
     option("--transpose", is_flag=True, help="The samples are the columns."),
     option("--header/--no-header", default=None, help="Whether the first row holds names."),
     option("--encoding", metavar="NAME", help="For text not in UTF-8, UTF-16, GBK or cp1252."),

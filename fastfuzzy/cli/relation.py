@@ -33,8 +33,8 @@ def relation() -> None:
     """
 
 
-def _read(job: Job, file: str) -> "ff.Table":
-    return job.read(file, "relation", missing="keep")
+def _read(job: Job, file: str, **changes: Any) -> "ff.Table":
+    return job.read(file, "relation", missing="keep", **changes)
 
 
 def _read_square(job: Job, file: str) -> "ff.Table":
@@ -71,9 +71,12 @@ def compose(job: Job, first: str, second: str, operator: RelationOperator) -> "N
     \b
     Example:
       fastfuzzy relation compose a.csv b.csv -o product.csv
+      fastfuzzy relation compose both.mat both.mat --sheet R --sheet S
     """
-    left = _read(job, first)
-    right = _read(job, second)
+    sheets = job.reading["sheet"]
+    first_sheet, second_sheet = sheets if isinstance(sheets, tuple) else (sheets, sheets)
+    left = _read(job, first, sheet=first_sheet)
+    right = _read(job, second, sheet=second_sheet)
     product = ff.compose(left, right, operator, **job.running)
     return _named([left, right], matrix=product, operation="compose", operator=operator)
 

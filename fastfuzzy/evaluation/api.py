@@ -14,6 +14,8 @@ from ..core.table import Name
 from ..core.types import Data
 from ..core.work import Work
 from ..inputs.alignment import in_order, names_or_none
+from ..inputs.frames import is_frame
+from ..loading import read_form
 from ..relations.operators import OPERATORS, Operator
 from .combining import Combined, combine
 from .evidence import Evidence
@@ -73,6 +75,9 @@ def evaluate(
     """
     one_of("operator", operator, OPERATORS)
     names = None if grades is None else list(grades)
+    limits = _as_form(limits)
+    if limits is None:
+        data = _as_form(data)
     evidence: Evidence
     if limits is not None:
         evidence = from_limits(data, limits, names, na, allow_negative)
@@ -94,6 +99,10 @@ def evaluate(
     with Work(n_jobs, progress) as work:
         combined = combine(evidence, weighting.root, operator, work)
     return _result(evidence, weighting, operator, combined, values)
+
+
+def _as_form(table: Any) -> Any:
+    return read_form(table) if is_frame(table) else table
 
 
 def _require_one_each(what: str, values: Sequence[object], grades: Sequence[Name]) -> None:

@@ -116,8 +116,13 @@ def _square(comparisons: Data) -> Array:
 
 def _completed(matrix: Array) -> Array:
     """Fill each blank from its mirror cell, and check that all are reciprocals."""
+    below = np.tri(len(matrix), k=-1, dtype=bool)
+    for triangle in below, below.T:
+        if (matrix[triangle] == 0).all():  # A MATLAB matrix can have no blanks.
+            matrix = np.where(triangle, np.nan, matrix)
     with np.errstate(all="ignore"):
         matrix = np.where(np.isnan(matrix), 1 / matrix.T, matrix)
+        np.fill_diagonal(matrix, np.nan_to_num(matrix.diagonal(), nan=1))
         is_right = (matrix > 0) & (np.abs(matrix * matrix.T - 1) <= _ROUNDING)
     if is_right.all():
         return matrix

@@ -16,8 +16,7 @@ from ..core.table import Name, Table
 from ..core.types import Data
 from ..inputs.api import as_measurements
 from ..inputs.arrays import unmasked
-from ..inputs.frames import is_frame, is_pandas
-from ..loading import read_form
+from ..inputs.frames import is_pandas
 from .codes import ask_about_negatives, without_codes
 from .evidence import Block, Evidence, Worst
 from .limits import (
@@ -149,8 +148,6 @@ def from_limits(
 
 
 def _stated(limits: Any) -> _Stated:
-    if is_frame(limits):
-        limits = read_form(limits)
     if not isinstance(limits, Form):
         by_factor = limits if isinstance(limits, Mapping) else dict(enumerate(limits))
         n_limits = max(map(len, by_factor.values()), default=0)

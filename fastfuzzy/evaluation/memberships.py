@@ -1,5 +1,6 @@
 """R as it is given: memberships, or counts of votes."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -13,11 +14,10 @@ from ..core.form import Form
 from ..core.table import Name
 from ..core.types import Data
 from ..inputs.arrays import unmasked
-from ..inputs.frames import is_frame
-from ..loading import read_form
 from .evidence import Block, Evidence
 
 _LARGEST_MEMBERSHIP = 1 + 1e-9  # With rounding
+_AFTER_VOTES = re.compile(r"(?<=\d) *(?:[人票]|[(（][\d.]+%[)）])$")
 _MOST_VOTES = 1e300  # That can still be added up
 
 
@@ -55,8 +55,6 @@ class Given(Evidence):
 
 def from_memberships(data: Any, votes: bool) -> Given:
     """Take R as it is, or from counts of votes."""
-    if is_frame(data):
-        data = read_form(data)
     return _from_form(data, votes) if isinstance(data, Form) else _from_array(data, votes)
 
 
@@ -91,7 +89,7 @@ def _from_form(form: Form, votes: bool) -> Given:
     cube = np.full((len(objects), len(factors), len(form.grades)), np.nan)
     seen = set()
     for owner, factor, cells in zip(owners, form.factors, form.cells, strict=True):
-        amounts = [amount_of(cell) for cell in cells]
+        amounts = [amount_of(_AFTER_VOTES.sub("", cell)) for cell in cells]
         if None in amounts:
             raise InputError(
                 f"For {factor}, '{cells[amounts.index(None)]}' is not a number. If the file holds "

@@ -13,7 +13,8 @@ _KEYS = {
     "factor": "factor|indicator|criterion|(评价|二级)?(因素|指标|因子)|项目|指标层|因素层",
     "group": _GROUP,
     "group weight": f"({_GROUP}|一级)[_-]?(weights?|权[重值数]).*",
-    "weight": r"(w[ij]?|(local|global|relative|factor)?[_-]?weights?)([(\[].*)?|.*权[重值数].*",
+    "weight": r"(w[ij]?|(local|global|relative|factor)?[_-]?weights?|importance)([(\[].*)?"
+    "|.*权[重值数].*",
     "object": "object|(评价)?对象",
     "unit": "units?|单位",
     "total": "total|sum|n|count|respondents|votes|合计|总计|总和|总数"

@@ -19,6 +19,7 @@ from ..reading.headings import suggests
 from ..reading.options import Options
 from ..reading.planning.head import continued, head_of, without_titles
 from ..reading.planning.outline import table_grid, transposed
+from ..reading.planning.trimming import trimmed
 from .arrays import array_grid, matrix_table
 from .bracketed_weights import with_bracketed_weights
 from .comparison_blocks import ask_about_blocks
@@ -27,6 +28,9 @@ from .frames import frame_grid, is_frame
 from .stray_grades import without_strays
 
 _SCORE_ROW = re.compile("(?i)scores?|分值")
+_RATER = re.compile(
+    r"(?i)(expert|rater|judge|respondent|专家|评委|评价[人者]|受访者)([ _]?(id|no\.?)|[编序]号)?"
+)
 
 
 class _Parts(NamedTuple):
@@ -45,8 +49,8 @@ class _Parts(NamedTuple):
     def amounts(self, cells: Cells) -> list[float]:
         amounts = []
         for row, text in enumerate(cells.texts()):
-            if (amount := amount_of(text)) is None:
-                is_date = re.match(r"\d{4}-\d\d-\d\d", text)
+            if (amount := amount_of(text.removeprefix("=").replace(":", "/"))) is None:
+                is_date = re.match(r"\d{4}-\d\d-\d\d|\d+月\d+日|\d+-[A-Z][a-z]{2}$", text)
                 cause = " Excel makes a date of 1/3, unless it is typed as =1/3." if is_date else ""
                 raise InputError(f"In {self.grid.where(cells, row)}, '{text}' is no number.{cause}")
             amounts.append(amount)
@@ -57,6 +61,7 @@ def form_of(opened: Opened, options: Options, path: Path | None = None) -> Form:
     """Take a table of factors by grades."""
     parts = _parts(opened, options)
     if not options.columns:
+        _check_raters(parts)
         parts = parts._replace(others=without_strays(parts.others))
     form = _form(parts, options.na or frozenset())
     name = f" {path.name}" if path else ""
@@ -73,6 +78,14 @@ def form_of(opened: Opened, options: Options, path: Path | None = None) -> Form:
         notes.append(Text(f"Left out {left_out}.", f"未纳入：{left_out}。"))
     notes += [choice.reading for choice in parts.grid.choices if choice.is_noted]
     return with_bracketed_weights(replace(form, notes=(sentences(*notes),)))
+
+
+def _check_raters(parts: _Parts) -> None:
+    if "factor" not in parts.keyed and _RATER.fullmatch(str(parts.grid.columns[0].name)):
+        raise InputError(
+            "Each row holds one person's answers. Count them into a row for each factor and a "
+            "column for each grade."
+        )
 
 
 def weights_of(
@@ -125,7 +138,7 @@ def _grid(opened: Opened, options: Options) -> Grid:
     if isinstance(content, Grid):
         return content
     if is_frame(content):
-        return frame_grid(content)
+        return trimmed(frame_grid(content), options)
     return array_grid(matrix_table(content, opened.first_row), has_blanks=False)
 
 

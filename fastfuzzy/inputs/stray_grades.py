@@ -13,7 +13,7 @@ _ROUNDING = 0.005  # Of a row's sum
 
 def without_strays(columns: list[Cells]) -> list[Cells]:
     """Drop a last column that sums the others. Ask about one that spoils their equal sums."""
-    if len(columns) < 3 or not isinstance(columns[-1].name, str):
+    if len(columns) < 2 or not isinstance(columns[-1].name, str):
         return columns
     amounts = np.array([[amount_of(text) for text in cells.texts()] for cells in columns], float).T
     rows = amounts[np.isfinite(amounts).all(axis=1)]
@@ -23,12 +23,18 @@ def without_strays(columns: list[Cells]) -> list[Cells]:
         return columns[:-1]
     if _have_one_sum(rows):
         return columns
+    every = f"{columns[0].name}:{columns[-1].name}"
+    if _have_one_sum(rows.T) and len(rows) == len(amounts):
+        raise QuestionError(
+            "Its columns have one sum, and its rows do not.",
+            {"If the factors are the columns": {"transpose": True}, "If not": {"columns": every}},
+        )
     for k in 0, len(columns) - 1:
-        if _have_one_sum(np.delete(rows, k, axis=1)):
+        if len(columns) > 2 and _have_one_sum(np.delete(rows, k, axis=1)):
             name = columns[k].name
-            every = f"{columns[0].name}:{columns[-1].name}"
             raise QuestionError(
-                f"Without column {name}, every row has the same sum.",
+                f"Without column {name}, every row has the same sum. If it holds weights, head it "
+                "`weight`.",
                 {"If it is no grade": {"ignore": name}, "If it is one": {"columns": every}},
             )
     return columns

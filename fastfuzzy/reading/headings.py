@@ -85,7 +85,7 @@ _PATTERNS = {
     ),
     "total": (
         r"(?i:(grand )?totals?|sum|count|mean|average|percent(age)?)[:：]?"
-        r"|合计|总计|总和|平均值?|均值|百分比|频[率次数]|构成比|权重"
+        r"|合计|总计|总和|平均值?|均值|百分比|频[率次数]|构成比|权重|综合评[价判](结果)?"
         r"|(?i:median|m(in|ax)imum|std?\.? ?dev\.?|standard (deviation|error))"
         r"|标准[差误]|标准偏差|方差|中位数|最[大小]值|(变异系数|极差|偏度|峰度)(\W*%\W*)?"
         r"|(?i:(detection )?limits?|lo[dq])|(标准)?限值|标准值|(最低|方法)?检出限"

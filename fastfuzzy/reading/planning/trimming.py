@@ -127,7 +127,8 @@ def _notes(grid: Grid, kept: Array, n_filled: Array) -> tuple[Array, Text]:
         text = max(cells)
         is_long = len(text.split()) > 3 or text.endswith("。")
         is_set_off = n_filled[kept[k] - 1] == 0 and (" " in text or len(text) > 8)
-        is_prose = bool(cells[0]) and is_word(text) and (is_set_off or is_long)
+        is_aside = bool(cells[0]) or suggests(grid.columns[cells.index(text)].name, "none")
+        is_prose = is_aside and is_word(text) and (is_set_off or is_long)
         if _NOTE.match(text) or is_prose or (k == start and _are_jottings(grid, kept, start)):
             return kept[k:], reason
     return kept[:0], reason
