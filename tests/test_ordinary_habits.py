@@ -47,6 +47,8 @@ def asked(file, *arguments):
         "{}、{}、{}、{}。《伤寒论》",
         "【{}】【{}】【{}】【{}】",
         "①{}②{}③{}④{}",
+        "1. {} + {}；2. {} + {}",
+        "{}、{}、{}、{}，留针30min，继服7剂",
         "{}、{}、{}和{}",
         "{}10g、{}6g、{}9g及{}3g",
         "{}、{}、{}以及{}等药",
@@ -228,7 +230,9 @@ def test_a_name_before_each_list_is_no_item(form, write):
 )
 def test_age_and_sex_are_no_items(header, write):
     rows = ([k + 1, 30 + k % 17, "男女"[k % 2], *herbs] for k, herbs in enumerate(LISTS))
-    assert lists_of(ff.read(write(csv(header, rows)))) == list(map(set, LISTS))
+    file = write(csv(header, rows))
+    for source in [file, pd.read_csv(file)] if header else [file]:
+        assert lists_of(ff.read(source)) == list(map(set, LISTS))
 
 
 def test_ticked_options_are_an_item_each(write):
@@ -354,6 +358,42 @@ def test_a_table_under_the_same_corner_is_another(write):
 
 def test_lowered_figures_match(write):
     assert ff.evaluate({"SO₂": 40}, limits={"SO2": [50, 150]}).memberships[0] == 1
+
+
+@pytest.mark.parametrize("form", ["{}（三兩）　", "{}9g"])
+@pytest.mark.parametrize("options", [{}, {"items": "组成"}])
+def test_lists_sorted_by_chapter_are_no_long_table(form, options, write):
+    rows = (
+        [f"方{k}", PLACES[k // 8], "".join(map(form.format, own))] for k, own in enumerate(LISTS)
+    )
+    assert lists_of(ff.read(write(csv("方名,六经,组成", rows)), **options)) == list(map(set, LISTS))
+
+
+def test_counts_with_no_heading_are_no_ids(write):
+    rows = (
+        [herb, 1 + j, 0.5 + j, f"drug {k}"]
+        for k, own in enumerate(LISTS)
+        for j, herb in enumerate(own)
+    )
+    table = ff.read(write(csv("effect,,share,given", rows)), layout="long", items="effect")
+    assert lists_of(table) == list(map(set, LISTS))
+
+
+@pytest.mark.parametrize("zero", ["None", "Grade 0", ""])
+def test_graded_events(zero, write):
+    table = ff.read(write(answered([zero, "Grade 1", "Grade 2", "Grade 3"])))
+    assert (table.to_numpy() == GRADES).all()
+
+
+def test_a_category_for_no_is_no_variable(write):
+    rows = ([["Never", "Former", "Current"][k % 3], *row] for k, row in enumerate(GRADES))
+    table = ff.read(write(csv("smoking,a,b,c,d", rows)))
+    assert table.columns[:3] == ["smoking=Current", "smoking=Former", "a"]
+    assert table.to_numpy()[:3, :2].tolist() == [[0, 0], [0, 1], [1, 0]]
+
+
+def test_the_side_of_a_point_is_dropped():
+    assert ff.read(["PC6(bilateral), HT7 (left)", "PC6, HT7"]).columns == ["HT7", "PC6"]
 
 
 def test_dates_are_no_categories(write):

@@ -53,7 +53,8 @@ def class_counts(c: int | Iterable[int] | None, n_rows: int) -> list[int]:
         raise InputError("The range of c is empty. Give its lower end first.")
     if counts[-1] > n_rows:
         raise InputError(
-            f"c = {counts[-1]} is more classes than there are rows (n_samples={n_rows}). Lower it."
+            f"c = {counts[-1]} is more classes than there are rows (n_samples={n_rows}). Lower it, "
+            "or transpose the table if its samples are the columns."
         )
     return counts
 

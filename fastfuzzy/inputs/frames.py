@@ -110,9 +110,9 @@ def as_rows(grid: Grid) -> Rows:
 def with_baskets(grid: Grid, options: Options) -> Grid:
     """Gather the columns of a typed table into one, if each of its rows lists items."""
     listing = [cells for cells in grid.columns[1:] if not suggests(cells.name, "amount")]
-    is_text = all(cells.words is not None or cells.n_blank == len(cells) for cells in listing)
-    are_grades = all(holds_flags(cells) or cells.levels for cells in listing)
-    may_list = is_text and not are_grades
+    texts = [cells for cells in listing if cells.words is not None and not cells.levels]
+    n_filled = sum(cells.n_blank < len(cells) for cells in listing)
+    may_list = 2 * sum(not holds_flags(cells) for cells in texts) > n_filled
     if not (options.may_be_baskets and (may_list or options.layout == "baskets")):
         return grid
     options = replace(options, header=True, skipping=options.skipping._replace(finds_titles=False))
@@ -123,9 +123,8 @@ def with_baskets(grid: Grid, options: Options) -> Grid:
     baskets = basket_grid(as_rows(grid), options)
     if baskets is None:
         return grid
-    kept = grid.take(
-        np.asarray(baskets.lines) - 2
-    )  # Lines count from 1, and the first is the header.
+    # Lines count from 1, and the first is the header.
+    kept = grid.take(np.asarray(baskets.lines) - 2)
     return replace(
         kept, columns=baskets.columns, places=baskets.places, choices=baskets.choices[-1:]
     )

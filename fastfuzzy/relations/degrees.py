@@ -118,7 +118,8 @@ def _within_unit(values: Array, name: str, where: Callable[[int], str]) -> Array
     if outside.any():
         at = int(outside.argmax())
         found = "a missing value (NaN)" if np.isnan(values.flat[at]) else f"{values.flat[at]:g}"
-        raise InputError(f"{name} has {found} at {where(at)}. Degrees must lie from 0 to 1.")
+        hint = " For correlations, give (1 + r)/2." if -1 <= values.flat[at] < 0 else ""
+        raise InputError(f"{name} has {found} at {where(at)}. Degrees must lie from 0 to 1.{hint}")
     return np.asarray(np.abs(np.clip(values, 0, 1)))
 
 

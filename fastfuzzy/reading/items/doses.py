@@ -51,11 +51,16 @@ _HOW_OFTEN = (
     r"q\d+h|qd|od|bid|tid|qid|qn|qhs|prn|po|(?:once |twice )?(?:daily|nightly|weekly|a day)"
 )
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
+_NO_ITEM = (
+    "无|以上[都均皆](?:没有|无|不是)"
+    "|(?i:none( reported| of the above)?|nil( known)?|no (symptoms|comorbidities))"
+)
+_HOW_TAKEN = (
+    rf"(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*"
+    r"|水煎.*|(?:早晚)?分?(?:.次)?温?服|[继续]服|每?[日周].次.*|代煎|[为作]引|忌.*|留针.*"
+)
 _NO_NAME = regex(
-    rf"{PREPARATION}+|[各无或至破包]|(?i:none( reported| of the above)?|nil( known)?|no symptoms)"
-    rf"|(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+"
-    rf"|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*|水煎.*|(?:早晚)?分?(?:.次)?温?服"
-    rf"|每?日.次.*|代煎|[为作]引|忌.*|(?:出自|—*)《.*》|\d+岁|以上[都均皆](?:没有|无|不是)"
+    rf"{PREPARATION}+|{_NO_ITEM}|{_HOW_TAKEN}|[各或至破包]|(?:出自|—*)《.*》|\d+岁|\d\d?[.)]"
 )
 _FORMULA_NAME = regex(
     r"^[^:]*(?:[汤散丸饮方]|加减|加味|组成|[主配取选]穴|[主次兼]症|[君臣佐使]药):"
@@ -63,6 +68,7 @@ _FORMULA_NAME = regex(
 _DENIED = regex(r"(?i).+(?:\((?:-|—|无|否|阴性|no)\)|[:=]\s*(?:0|0\.0+|-|无|否|阴性|no))")
 _AFFIRMED = regex(r"(?i)(?<=.)\s*(?:\((?:\++|yes)\)|[:=]\s*(?:\++|有|是|阳性|yes))$")
 _COUNTED = regex(rf"^\d\d?[.)]\s*(?=[{HAN}A-Za-z])|^[-*] |^[•·] ?|^\d+ ?[x×] | [x×] ?\d+$")
+_SIDE = regex(r"(?i)(?<=.) ?\((?:(?:bi|uni)lateral(?:ly)?|left|right|both(?: sides)?)\)$")
 _WRITE_IN = regex(r"(?i)(other|其[他它])\s*[:〖(].*")
 _AFTER_COLON = regex(rf"(?:(?<=[{HAN}]) |(?<=\D)\s*[:=]\s*){_FIGURE}$")
 _PADDED = regex(rf"(?<![{HAN}])[{HAN}](?:\s+[{HAN}](?![{HAN}]))+")
@@ -111,7 +117,7 @@ def _names_in(piece: str) -> list[str]:
         return []
     if write_in := _WRITE_IN.fullmatch(text):  # What follows is free text, and may name people.
         return [write_in[1]]
-    text = _COUNTED.sub("", _AFFIRMED.sub("", text))
+    text = _COUNTED.sub("", _SIDE.sub("", _AFFIRMED.sub("", text)))
     text = _WITH_DIRECTION.sub("()", _COURSE.sub("", text))
     visible = outside_brackets(text)
     # In Latin script, brackets with no figure are part of a name: "liquor (appetizer)".

@@ -22,7 +22,10 @@ from .numerals import Contents, FaceValues
 from .shared_answers import check_answers
 from .totals import leave_out_totals
 
-_SCORES = [tuple(f"{grade}{unit}" for grade in range(MAX_GRADES)) for unit in "分级"]
+_SCORES = [
+    tuple(map(form.format, range(MAX_GRADES))) for form in ("{}分", "{}级", "Grade {}", "grade {}")
+]
+_NO_CATEGORY = "none", "no", "never", "absent", "无", "没有", "否", "从不"
 
 
 class OnlyContinuousError(QuestionError):
@@ -82,6 +85,8 @@ def plan_variables(draft: Draft) -> Variables:
     if not codings:
         raise _no_variables(draft, continuous)
     check_answers(draft, codings)
+    if draft.options.yes is None:
+        codings = {k: _without_noes(coding) for k, coding in codings.items()}
     _note_assumptions(draft, codings, not_amounts)
     return Variables({k: codings[k] for k in order if k in codings}, continuous)
 
@@ -134,10 +139,16 @@ def _is_box(cells: Cells) -> bool:
 def _scores(draft: Draft, place: int) -> Coding | None:
     """Grade a column of scores that are written with their unit: 0分, 1分, 2分."""
     coding = Coding(missing=draft.options.na or frozenset())
-    known = set(filter(None, known_words(draft.cells(place).sample, coding)))
+    cells = draft.cells(place)
+    known = set(filter(None, known_words(cells.sample, coding)))
+    scores = {word for word in known if word.lower() not in _NO_CATEGORY}
     for levels in _SCORES:
-        if known and known <= set(levels):
-            return coding._replace(levels=levels, above=draft.options.binarize)
+        if scores and scores <= set(levels):
+            has_zero = levels[0] in scores or scores != known
+            is_often = cells.n_blank >= MANY_BLANKS * len(cells)
+            is_of_events = levels[0].isascii()  # An event that never came is left blank.
+            blank = 0 if not has_zero and (is_often or is_of_events) else np.nan
+            return coding._replace(levels=levels, above=draft.options.binarize, blank=blank)
     return None
 
 
@@ -158,6 +169,12 @@ def _categories(draft: Draft, place: int) -> Coding | None:
     categories = tuple(spellings[key] for key in sorted(spellings, key=natural_order))
     # One word marks presence, so only an explicit NA is missing.
     return coding._replace(categories=categories, blank=0 if len(categories) == 1 else np.nan)
+
+
+def _without_noes(coding: Coding) -> Coding:
+    """Give `Rash=None` no variable, which would pile with other things that are absent."""
+    kept = tuple(word for word in coding.categories if word.lower() not in _NO_CATEGORY)
+    return coding._replace(categories=kept) if kept else coding
 
 
 def _note_assumptions(

@@ -10,7 +10,7 @@ from ...core.patterns import regex
 from ...core.report import Text
 from ..column import Cells
 from ..headings import suggests
-from ..items.doses import HAN
+from ..items.doses import CLOSING, HAN
 from ..items.splitting import has_separator, items_of
 from ..items.unseparated import item_pattern
 from ..options import NONE
@@ -20,6 +20,7 @@ from .privacy import private_reason
 from .separators import SPACED, other_separator
 
 _MOST_OFFERED = 12
+_RUN_ON = regex(rf"{SPACED.pattern}|[{CLOSING}g克两兩钱錢]\s*[{HAN}]{{2}}")  # A name after a dose
 _THOUSANDS = regex(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
@@ -38,7 +39,7 @@ def holds_lists(cells: Cells) -> bool:
     sample = [
         word if re.fullmatch(r"[\d,]+", word) else _THOUSANDS.sub("", word) for word in sample
     ]
-    if 3 * sum(has_separator(word) or bool(SPACED.search(word)) for word in sample) < len(sample):
+    if 3 * sum(has_separator(word) or bool(_RUN_ON.search(word)) for word in sample) < len(sample):
         return False
     lists = items_of(sample)
     places = defaultdict(list)

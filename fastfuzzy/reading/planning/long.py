@@ -68,7 +68,10 @@ def _fits_given_items(draft: Draft, key: Key) -> bool:
     are_listed = 2 * sum("、" in word for word in cells.sample) > len(cells.sample)
     if len(draft.items) > 1 or are_listed or holds_lists(cells):
         return False
-    return is_headed_as_id(draft.cells(key.places[0])) or key.is_unique_within(draft.items[0])
+    if is_headed_as_id(draft.cells(key.places[0])):
+        return True
+    recur = bool(draft.ids) or 5 * cells.n_distinct <= 4 * len(cells)
+    return recur and key.is_unique_within(draft.items[0])
 
 
 def _find_item(draft: Draft, key: Key, others: list[int]) -> int | None:

@@ -90,7 +90,8 @@ def _key_merit(draft: Draft, place: int) -> tuple[bool, bool] | None:
     """Rank a column as the id of samples: by its heading, and by its values coming in runs."""
     cells = draft.cells(place)
     is_headed = is_headed_as_id(cells) or suggests(cells.name, "person") or place in draft.groups
-    is_early = place in draft.free[:3]
+    is_headed &= place == 0 or cells.is_index or not suggests(cells.name, "none")
+    is_early = place in draft.free[:3] or len(draft.free) == 4
     is_otherwise = suggests(cells.name, "items", "occasion", "amount", "provider", "remark")
     if is_otherwise or not (is_headed or is_early):
         return None
@@ -104,6 +105,8 @@ def _key_merit(draft: Draft, place: int) -> tuple[bool, bool] | None:
     is_headed = is_headed and not suggests(cells.name, "code")
     is_first = place in draft.free[:1]
     is_serial = is_first and (holds_codes(cells) or private_reason(cells) is not None)
-    if is_headed or is_serial or (is_in_runs and ids.n_distinct > 2 and not holds_dates(cells)):
+    may_come_back = draft.options.layout == "long" and 2 * n_runs <= 3 * ids.n_distinct
+    is_sorted = is_in_runs or (may_come_back and 2 * n_runs <= len(ids))
+    if is_headed or is_serial or (is_sorted and ids.n_distinct > 2 and not holds_dates(cells)):
         return is_headed, is_in_runs
     return None

@@ -67,6 +67,13 @@ def plan_splitting(
         return splitting
     lists = items_of(sample, splitting)
     _check_items(lists, options)
+    if max(map(len, lists), default=0) == 1 and draft.free:
+        as_long = option(layout="long", id=...)
+        reading = Text(
+            f"Each row has only one item. If several rows make a sample, use {as_long}.",
+            f"每行只有一个条目。若多行合为一个样本，请用 {as_long}。",
+        )
+        draft.decide(reading, is_noted=True)
     if len(draft.grid.columns) == 1 and options.layout is None:
         _check_titles(lists)
     if options.separator is None and LIST_MARK not in "".join(sample):
@@ -147,7 +154,8 @@ def _check_items(lists: list[list[str]], options: Options) -> None:
     shorthand = [n for n in dict.fromkeys(names) if refers_back(n) and n not in (options.na or ())]
     if shorthand and options.na != frozenset() and not options.synonyms:
         raise QuestionError(
-            f"'{shorthand[0]}' stands for an earlier prescription, whose items it does not list.",
+            f"'{shorthand[0]}' stands for an earlier prescription, whose items it does not list. "
+            "It is best written out.",
             {"To count it as no item": {"na": ",".join(shorthand)}, "To keep it": {"na": NONE}},
         )
     if options.separator is not None:
