@@ -1,6 +1,6 @@
 """`fastfuzzy evaluate`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -56,6 +56,8 @@ def evaluate(
       fastfuzzy evaluate teaching.csv --weights 0.1,0.2,0.3,0.4 --operator max-min
       fastfuzzy evaluate sites.xlsx --grades limits.csv --weights entropy
     """
+    from ..evaluation.api import read_limits
+
     data: ff.Form | ff.Table
     if limits is None:
         choices = {
@@ -65,26 +67,12 @@ def evaluate(
     else:
         data = job.read(file, "measurements", missing="keep")
         with _second_file():
-            settings["limits"] = _limits(limits, data)
+            settings["limits"] = read_limits(limits, data.columns)
         settings["na"] = job.reading["na"] or None
     values = None if scores is None else numbers_in(scores, "--scores")
     with _second_file():
         weighted = weights_from(weights, data, job.reading["id"])
     return ff.evaluate(data, weighted, scores=values, **settings, **job.running)
-
-
-def _limits(file: str, data: "ff.Table") -> "ff.Form":
-    """Read limits with their factors down the side or, if that is where they are, along the top."""
-    from ..evaluation.matching import place_of
-
-    form = ff.read_form(file)
-
-    def n_measured(names: Sequence[str | int]) -> int:
-        return sum(place_of(name, data.columns) is not None for name in names)
-
-    is_turned = n_measured(form.grades) > n_measured(form.factors)
-    are_named = all(isinstance(name, str) for name in form.grades)
-    return ff.read_form(file, transpose=True) if is_turned and are_named else form
 
 
 @contextmanager

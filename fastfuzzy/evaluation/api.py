@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from ..relations.operators import OPERATORS, Operator
 from .combining import Combined, combine
 from .evidence import Evidence
 from .hierarchy import WHOLE, Groups
+from .matching import place_of
 from .measurements import Codes, Limits, from_limits
 from .memberships import from_memberships
 from .options import DEFAULT_OPERATOR
@@ -75,9 +77,7 @@ def evaluate(
     """
     one_of("operator", operator, OPERATORS)
     names = None if grades is None else list(grades)
-    limits = _as_form(limits)
-    if limits is None:
-        data = _as_form(data)
+    data, limits = _with_forms(data, limits)
     evidence: Evidence
     if limits is not None:
         evidence = from_limits(data, limits, names, na, allow_negative)
@@ -101,8 +101,25 @@ def evaluate(
     return _result(evidence, weighting, operator, combined, values)
 
 
-def _as_form(table: Any) -> Any:
-    return read_form(table) if is_frame(table) else table
+def _with_forms(data: Any, limits: Any) -> tuple[Any, Any]:
+    """Read the frame that may have its own weights, groups and scores."""
+    if isinstance(data, str | PathLike) or isinstance(limits, str | PathLike):
+        raise InputError("This takes data, not a path. Use read_form, or read for measurements.")
+    if is_frame(limits):
+        return data, read_limits(limits, list(getattr(data, "columns", ())))
+    return (read_form(data) if limits is None and is_frame(data) else data), limits
+
+
+def read_limits(source: Any, measured: Sequence[Name]) -> Form:
+    """Read limits with their factors down the side or, if that is where they are, along the top."""
+    form = read_form(source)
+
+    def n_measured(names: Sequence[Name]) -> int:
+        return sum(place_of(name, measured) is not None for name in names)
+
+    is_turned = n_measured(form.grades) > n_measured(form.factors)
+    are_named = all(isinstance(name, str) for name in form.grades)
+    return read_form(source, transpose=True) if is_turned and are_named else form
 
 
 def _require_one_each(what: str, values: Sequence[object], grades: Sequence[Name]) -> None:

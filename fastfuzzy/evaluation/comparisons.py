@@ -11,7 +11,7 @@ from ..core.errors import InputError, listed, one_of
 from ..core.table import Name
 from ..core.types import Data
 from ..inputs.arrays import unmasked
-from ..inputs.frames import is_pandas
+from ..inputs.frames import is_pandas, with_named_rows
 from .options import AHP_METHODS, DEFAULT_AHP_METHOD, AhpMethod
 from .priorities import Priorities
 
@@ -61,7 +61,7 @@ def ahp(
         (array([0.571, 0.286, 0.143]), True)
     """
     one_of("method", method, AHP_METHODS)
-    comparisons = _in_order_of_rows(comparisons)
+    comparisons = _in_order_of_rows(with_named_rows(comparisons))
     if names is None:
         names = getattr(comparisons, "columns", None)
     matrix = _completed(_square(comparisons))

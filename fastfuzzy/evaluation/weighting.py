@@ -14,7 +14,7 @@ from ..core.types import Data
 from ..inputs.alignment import names_or_none, order
 from ..inputs.api import as_measurements
 from ..inputs.arrays import unmasked
-from ..inputs.frames import is_frame, is_pandas, plain_names
+from ..inputs.frames import is_frame, is_pandas, plain_names, with_named_rows
 from ..loading import read
 from .comparisons import ahp
 from .evidence import Evidence
@@ -50,6 +50,7 @@ def weighting_of(weights: "Weights | None", groups: Groups, evidence: Evidence) 
     how: WeightsKind | Literal["given", "ahp"] = "given"
     given: dict[Name, Weight] = {}
     exceeded = None
+    weights = with_named_rows(weights)
     priorities = _priorities(weights, evidence)
     if priorities:
         how = "ahp"

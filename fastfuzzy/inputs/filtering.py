@@ -52,6 +52,9 @@ def filtered(reading: Reading, options: Options, label_file: LabelFile | None) -
     table = _without_unused_items(table)
     table = _without_constants(table, [each.criterion for each in filters])
     table = _with_account(table, filters, len(reading.table.rows))
+    if reading.plan is not None and reading.plan.layout == "long":
+        whole = Text("A sample is kept with all its rows.", "入选样本保留其全部行。")
+        table = replace(table, notes=(*table.notes, whole))
     if not table.is_measured:
         return table
     lines = table.rows if reading.grid is None else np.asarray(reading.grid.lines)[rows]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..core.cells import amount_of, code_of
 from ..core.errors import InputError, QuestionError, listed
@@ -24,7 +24,7 @@ from .arrays import array_grid, matrix_table
 from .bracketed_weights import with_bracketed_weights
 from .comparison_blocks import ask_about_blocks
 from .form_keys import key_of, keys_of
-from .frames import frame_grid, is_frame
+from .frames import as_rows, frame_grid, is_frame, is_pandas
 from .stray_grades import without_strays
 
 _SCORE_ROW = re.compile("(?i)scores?|分值")
@@ -130,6 +130,8 @@ def _weights_of(
 
 def _grid(opened: Opened, options: Options) -> Grid:
     content = opened.content
+    if is_frame(content) and options.transpose:
+        content = as_rows(frame_grid(content.reset_index() if _has_names(content) else content))
     if isinstance(content, Rows):
         content = transposed(content, options) if options.transpose else content
         first = without_titles(head_of(content), content, options)[0].cells
@@ -139,7 +141,14 @@ def _grid(opened: Opened, options: Options) -> Grid:
         return content
     if is_frame(content):
         return trimmed(frame_grid(content), options)
-    return array_grid(matrix_table(content, opened.first_row), has_blanks=False)
+    table = matrix_table(content, opened.first_row)
+    if options.transpose:
+        table = matrix_table(table.values.T, opened.first_row)
+    return array_grid(table, has_blanks=False)
+
+
+def _has_names(frame: Any) -> bool:
+    return is_pandas(frame) and all(isinstance(name, str) for name in frame.index)
 
 
 def _holds_names(cells: Cells) -> bool:

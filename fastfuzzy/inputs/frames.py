@@ -9,7 +9,7 @@ import numpy as np
 from fastfuzzy_kernels.information import MAX_GRADES
 
 from ..core.arrays import Array, is_instance
-from ..core.cells import text_of
+from ..core.cells import amount_of, text_of
 from ..core.table import Name
 from ..core.types import Matrix
 from ..reading.column import Cells
@@ -100,6 +100,14 @@ def _from_pandas(name: Name, series: Any) -> Cells:
     if getattr(series.dtype, "ordered", False) and len(series.dtype.categories) <= MAX_GRADES:
         cells.levels = tuple(map(text_of, series.dtype.categories))
     return cells
+
+
+def with_named_rows(frame: Any) -> Any:
+    """Make a pandas frame's first column its index, if it holds names. Anything else stays."""
+    if not is_pandas(frame) or frame.ndim != 2 or frame.shape[1] < 2:
+        return frame
+    are_names = all(isinstance(cell, str) and amount_of(cell) is None for cell in frame.iloc[:, 0])
+    return frame.set_index(frame.columns[0]) if are_names else frame
 
 
 def as_rows(grid: Grid) -> Rows:
