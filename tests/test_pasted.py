@@ -23,6 +23,8 @@ ROWS = [[1200, 3.5], [1300, 3.1], [4500, 9]]
         "X =\n\n  Column 1\n\n 1200\n 1300\n 4500\n\n  Column 2\n\n 3.5\n 3.1\n 9\n",
         "X = 3×2\n 1200 3.5\n 1300 3.1\n 4500 9\n",
         "1200 3.5;\n1300 3.1;\n4500 9;\n",
+        "X =\n1200 7/2\n1300 31/10\n4500 9\n",
+        "X=［1200，3.5；1300，3.1；4500，9］",
         "X=[12 0.035; 13 0.031; 45 0.09]*100;",
         "X = 0.5*[2400 7; 2600 6.2; 9000 18]",
         "X=[12000，35；13000，31；45000，90]./10",
@@ -148,6 +150,44 @@ def test_each_side_of_a_composition_has_its_own_sheet(cli, write):
 )
 def test_a_triangle_beside_zeros_or_above_a_note(cli, write, text):
     assert "0.5876" in cli("ahp", write(text)).stdout
+
+
+@pytest.mark.parametrize("index", [None, 0])
+def test_frames_as_pandas_reads_them(write, index):
+    def frame(text):
+        return pd.read_csv(write(text), index_col=index)
+
+    sites = frame("site,x,y\na,1,10\nb,2,20\nc,1,20\n")
+    limits = frame("grade,x,y\nI,1,10\nII,2,20\n")
+    for weights in "factor,weight\ny,0.25\nx,0.75\n", ",x,y\nx,1,3\ny,1/3,1\n":
+        result = ff.evaluate(sites, frame(weights), limits=limits)
+        assert_allclose(result.memberships[2], [0.75, 0.25])
+    with pytest.raises(ff.InputError, match="not a path"):
+        ff.evaluate("votes.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a=[1200 3.5];\nb=[1300 3.1];\nc=[4500 9];\nX=[a;b;c];",
+        "x=[1200 1300 4500]; y=[3.5 3.1 9];\nX=[x;y]'",
+        "x = np.array([1200, 1300, 4500])\ny = [3.5, 3.1, 9]\nX = np.vstack((x, y)).T",
+    ],
+)
+def test_stacked_vectors(write, text):
+    with pytest.raises(ff.InputError, match=r'run\. For X as it is first typed, use sheet="X"\.$'):
+        ff.read(write(text), "measurements")
+    assert_allclose(ff.read(write(text), "measurements", sheet="X").to_numpy(), ROWS)
+
+
+def test_a_vector_that_changes_is_not_stacked(write):
+    with pytest.raises(ff.InputError, match="no such matrix"):
+        ff.read(write("a=[1 2];\nb=[3 4];\nb(1)=9;\nX=[a;b];"), "measurements", sheet="X")
+
+
+@pytest.mark.parametrize("text", ["1 4/5\n1/2 1", ",a,b\na,1,4/5\nb,1/2,1", "R =\n1 4/5\n1/2 1"])
+def test_degrees_as_fractions(write, text):
+    assert ff.read(write(text), "relation").to_numpy().tolist() == [[1, 0.8], [0.5, 1]]
 
 
 def test_comparisons_beside_their_weights(cli, write):

@@ -20,6 +20,7 @@ class Coding(NamedTuple):
     slash: float = math.nan  # Beside nothing but marks of presence, it is "no".
     halves_limits: bool = False  # Whether `<0.02` is 0.01, and `ND` is 0
     drops_spreads: bool = False  # Whether `3.5±0.2` is 3.5
+    has_fractions: bool = False  # Among measurements, 120/80 is none.
     tails: frozenset[str] = frozenset()  # A unit after each number, or letters of significance
     yes: frozenset[str] | None = None  # If given, every other code is "no".
     levels: tuple[str, ...] = ()  # If any, a word's place among them is its grade.

@@ -15,6 +15,7 @@ from ..core.cells import (
     MISSING_WORDS,
     PLAIN_NUMBER,
     SAS_ZERO,
+    amount_of,
     code_of,
     mark_of,
     mean_of,
@@ -66,6 +67,8 @@ def _meaning(word: str, coding: Coding) -> Meaning:
         return number
     if coding.tails and (parts := with_tail(word)) and parts[1] in coding.tails:
         return parts[0]
+    if coding.has_fractions and "/" in word and (number := amount_of(word)) is not None:
+        return number
     if word in DASHES:
         return "blank" if coding.dash is None else coding.dash
     return coding.cross if mark_of(word) in CROSSES else MARKS.get(mark_of(word), "word")

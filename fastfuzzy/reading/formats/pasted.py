@@ -13,7 +13,7 @@ _PRINTED = regex(
 _BLOCK_HEAD = regex(r"(?m)^ *(?:Columns? \d.*|列 \d.*|\d[\d 至]*列 *)$")
 _R_HEAD = regex(r"\s*\[,1\][][,\d ]*\n(?: *\[\d+,\].*\s*)+$")
 _R_PLACES = regex(r"\[(?:,\d+|\d+,)\]")
-_NUMBER = regex(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|NaN")
+_NUMBER = regex(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+|/[1-9]\d*)?|NaN")
 
 
 def as_plain_rows(text: str, name: str | int | None) -> str:
@@ -24,7 +24,7 @@ def as_plain_rows(text: str, name: str | int | None) -> str:
         return _from_window(printed["blocks"], Decimal(printed["factor"] or 1)) or text
     if _R_HEAD.match(text):
         return _R_PLACES.sub("", text).lstrip()
-    if not any(mark in text for mark in "[{(（:："):  # Spare a plain table the search.
+    if not any(mark in text for mark in "[［{(（:："):  # Spare a plain table the search.
         return text
     return rows_in_code(text, name) or text
 
@@ -37,4 +37,9 @@ def _from_window(printed: str, factor: Decimal) -> str | None:
     rows = [" ".join(parts).split() for parts in zip(*blocks, strict=True)]
     if not all(_NUMBER.fullmatch(cell) for row in rows for cell in row):
         return None
-    return "\n".join(" ".join(f"{Decimal(cell) * factor:f}" for cell in row) for row in rows)
+    return "\n".join(" ".join(f"{_value(cell) * factor:f}" for cell in row) for row in rows)
+
+
+def _value(cell: str) -> Decimal:
+    numerator, _, denominator = cell.partition("/")
+    return Decimal(numerator) / Decimal(denominator or 1)

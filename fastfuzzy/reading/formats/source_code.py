@@ -1,6 +1,7 @@
 """A matrix as it is typed in MATLAB, in Python or in a textbook. No code is run."""
 
 import re
+from collections import Counter
 from itertools import takewhile
 
 from ...core.cells import HALF_WIDTH, amount_of, form_of
@@ -21,6 +22,7 @@ _LITERAL = regex(
     r"\[(?P<cells>(?:[-+/\d\s.,;eE]|NaN)++)\](?P<turned>\.?'|\.T)?"
     rf"(?: *\.?(?:\* *(?P<times>{_FIGURE})|/ *(?P<over>{_FIGURE})))?(?=[ \t]*(?:[;,]|$))"
 )
+_STACK = regex(r"\[ *(\w+(?: *; *\w+)+) *\]|(?:np\.)?vstack\([\[(](\w+(?: *, *\w+)+)[\])]\)")
 _COMMENT = regex(r"[%#].*")
 _CONTINUATION = regex(r"\.\.\..*\n")
 _HOUSEKEEPING = regex(
@@ -45,6 +47,7 @@ def rows_in_code(text: str, name: str | int | None) -> str | None:
     code = _as_matlab(text)
     if points := _points(code):
         return points
+    code = _with_stacks(code)
     literals = list(_LITERAL.finditer(code))
     if len(literals) == 1 and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code)):
         return _rows(literals[0])
@@ -54,9 +57,12 @@ def rows_in_code(text: str, name: str | int | None) -> str | None:
     if not by_name:
         raise InputError("It is code, which is not run. Give the numbers alone, a row to a line.")
     if name is None:
+        matrices = [name for name, literal in by_name.items() if not _is_vector(literal)]
+        hint = "" if matrices else " To join its vectors as columns, add a line such as X=[x;y]'."
+        offered = sorted(matrices or by_name)
         raise QuestionError(
-            "It is code, which is not run.",
-            {f"For {name} as it is first typed": {"sheet": name} for name in sorted(by_name)},
+            f"It is code, which is not run.{hint}",
+            {f"For {name} as it is first typed": {"sheet": name} for name in offered},
         )
     return _rows(by_name[chosen(sorted(by_name), name, "matrix")])
 
@@ -70,6 +76,29 @@ def _as_matlab(text: str) -> str:
     code = re.sub(r"\b(?:np\.)?nan\b", "NaN", code)
     code = _CALL.sub(r"\1", _NESTED.sub(joined, code))
     return _CONTINUATION.sub(" ", code)
+
+
+def _with_stacks(code: str) -> str:
+    """Write out `[x1; x2]` or `np.vstack((x, y))`, where each vector is given once, in numbers."""
+    if not _STACK.search(code):
+        return code
+    n_uses = Counter(re.findall(r"\b(\w+)(?:[\[(][^=\n]*[\])])? *[-+*/]?=(?!=)", code))
+    vectors = {
+        literal["name"]: _rows(literal)
+        for literal in _LITERAL.finditer(code)
+        if n_uses[literal["name"]] == 1 and _is_vector(literal)
+    }
+
+    def written_out(stack: re.Match[str]) -> str:
+        names = re.findall(r"\w+", stack[1] or stack[2])
+        is_known = vectors.keys() >= set(names)
+        return f"[{';'.join(vectors[name] for name in names)}]" if is_known else stack[0]
+
+    return _STACK.sub(written_out, code)
+
+
+def _is_vector(literal: re.Match[str]) -> bool:
+    return not literal["turned"] and not re.search(r"[;\n]", literal["cells"].strip("; \n"))
 
 
 def _points(code: str) -> str | None:

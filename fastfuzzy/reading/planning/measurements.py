@@ -47,7 +47,7 @@ def plan_measurements(draft: Draft) -> dict[int, Coding]:
     if not codings:
         raise InputError(
             f"No column holds numbers: {listed(draft.grid.names())}. Check {option(sheet=...)} and "
-            f"{option(header=...)}."
+            f"{option(header=...)}, and write any fractions as decimals."
         )
     _note_limits(draft, codings)
     _note_spreads(draft, codings)

@@ -56,7 +56,8 @@ class FaceValues:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._coding = Coding(missing=draft.options.na or frozenset())
+        is_relation = draft.options.kind == "relation"
+        self._coding = Coding(missing=draft.options.na or frozenset(), has_fractions=is_relation)
         self._known: dict[tuple[str, ...], Contents] = {}
         self._worded = [cells for k in draft.free if (cells := draft.cells(k)).words is not None]
 
