@@ -396,6 +396,23 @@ def test_the_side_of_a_point_is_dropped():
     assert ff.read(["PC6(bilateral), HT7 (left)", "PC6, HT7"]).columns == ["HT7", "PC6"]
 
 
+def test_points_as_english_papers_list_them():
+    table = ff.read(["LI4, KI1; Ear: heart", "LI 4. heart, moxa:KI1", "bilateral LI-4, heart"])
+    assert table.to_numpy().sum(axis=0).tolist() == [2, 3, 3]
+    assert "denies: cough" in ff.read(["cough, fever", "denies: cough, fever"]).columns
+
+
+def test_one_word_in_every_row_is_no_variable(write):
+    rows = ([*row, "微信"] for row in GRADES)
+    assert ff.read(write(csv("a,b,c,d,来源", rows))).columns == list("abcd")
+
+
+def test_a_form_in_memory_can_be_turned():
+    votes = [[2, 7], [5, 1], [3, 2]]
+    for source in np.array(votes), pd.DataFrame(votes, list("gfp"), list("ab")):
+        assert ff.read_form(source, transpose=True).cells == [("2", "5", "3"), ("7", "1", "2")]
+
+
 def test_dates_are_no_categories(write):
     rows = ([f"6/{14 + k % 3}/2022", *row] for k, row in enumerate(GRADES))
     assert ff.read(write(csv("seen,a,b,c,d", rows))).columns == list("abcd")

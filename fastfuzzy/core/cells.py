@@ -12,13 +12,13 @@ HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 
 
 MISSING_WORDS = frozenset(
     "NA N/A n/a na NaN nan NAN NULL null <NA> ? ？ -- --- —— . / unknown Unknown UNK "
-    "缺失 不详 未知 未测 不适用 不知道 不清楚 (跳过) #N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! "
-    "#NULL! #SPILL! #CALC!".split()
+    "缺失 未记录 不详 未知 未测 不适用 不知道 不清楚 (跳过) #N/A #DIV/0! #VALUE! #REF! #NAME? "
+    "#NUM! #NULL! #SPILL! #CALC!".split()
 ) | {
     spell(phrase)
     for phrase in (
         "not applicable|doesn't apply|does not apply|n.a.|not available|don't know|refused|missing"
-        "|no answer|prefer not to say|prefer not to answer"
+        "|not recorded|not reported|no answer|prefer not to say|prefer not to answer"
     ).split("|")
     for spell in (str.lower, str.capitalize, str.title, str.upper)
 }
@@ -70,6 +70,7 @@ _GROUPING = {
 
 PLAIN_NUMBER = regex(r"-?[0-9]+(\.[0-9]+)?")
 _DIGITS = regex("[0-9]+")
+_SPACED_CODE = regex(r"^([A-Z]{2,3})[ -](\d\d?)$")  # LI 4 and LI-4 are LI4.
 _MOST_DIGITS = 24
 
 _COLLECTIONS = list, tuple, set, frozenset
@@ -226,6 +227,8 @@ def same_name(name: str) -> str:
 def same_word(word: str) -> str:
     """Give the form in which `Cough` and `cough.` are one. Short codes keep their case."""
     plain = " ".join(word.translate(HALF_WIDTH).split()).rstrip(".") or word
+    if plain[-1:].isdigit():
+        plain = _SPACED_CODE.sub(r"\1\2", plain)
     return plain.casefold() if len(plain) > 2 else plain
 
 

@@ -166,6 +166,10 @@ def _categories(draft: Draft, place: int) -> Coding | None:
     most = min(MAX_GRADES, max(2, n_filled * 2 / 3))
     if not spellings or is_said_once or len(spellings) > most:
         return None
+    is_constant = cells.n_distinct == 1 and not cells.n_blank
+    if is_constant and not _is_box(cells) and place not in draft.chosen:
+        draft.leave_out([place], Text("the same in every row", "各行相同"))
+        return None
     categories = tuple(spellings[key] for key in sorted(spellings, key=natural_order))
     # One word marks presence, so only an explicit NA is missing.
     return coding._replace(categories=categories, blank=0 if len(categories) == 1 else np.nan)
