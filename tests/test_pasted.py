@@ -180,6 +180,10 @@ def test_stacked_vectors(write, text):
     assert_allclose(ff.read(write(text), "measurements", sheet="X").to_numpy(), ROWS)
 
 
+def test_samples_in_columns_are_suspected():
+    assert "transpose the table" in str(ff.cmeans(np.array(ROWS).T, 2))
+
+
 def test_a_vector_that_changes_is_not_stacked(write):
     with pytest.raises(ff.InputError, match="no such matrix"):
         ff.read(write("a=[1 2];\nb=[3 4];\nb(1)=9;\nX=[a;b];"), "measurements", sheet="X")

@@ -4,7 +4,9 @@ from decimal import Decimal
 
 from ...core.patterns import regex
 from .source_code import rows_in_code
+from .word_lists import rows_in_lists
 
+CODE_START = regex(r"\s*(?:\w+ *(?:[=＝:：]|<-)|[\[{(（［])")
 _BARE = regex(r"(?:[-+/\d.eE]+ [-+/\d .eE]+;\n)++[-+/\d .eE;]*\s*")
 _PRINTED = regex(
     r"\s*(?:>>.*\s+)?\w+ *=(?: *\d+[×x]\d+.*)?\n\s*(?:(?P<factor>[\d.]+e[-+]\d+) \*\n)?"
@@ -24,9 +26,9 @@ def as_plain_rows(text: str, name: str | int | None) -> str:
         return _from_window(printed["blocks"], Decimal(printed["factor"] or 1)) or text
     if _R_HEAD.match(text):
         return _R_PLACES.sub("", text).lstrip()
-    if not any(mark in text for mark in "[［{(（:："):  # Spare a plain table the search.
+    if not (CODE_START.match(text) or "[" in text):  # Spare a plain table the search.
         return text
-    return rows_in_code(text, name) or text
+    return rows_in_code(text, name) or rows_in_lists(text) or text
 
 
 def _from_window(printed: str, factor: Decimal) -> str | None:

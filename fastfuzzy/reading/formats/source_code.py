@@ -14,7 +14,7 @@ _IN_ROW = r"(?:[-+/\d\s,eE]|\.(?!\.)|NaN)++"  # NumPy prints ... for what it lea
 _ROW = regex(rf"[\[(]({_IN_ROW})[\])]")
 _NESTED = regex(rf"\[(?:\s*{_ROW.pattern}\s*,?)++\s*\]")
 _CALL = regex(
-    r"(?:\w+\.)?(?:(?:as)?array|mat|matrix|DataFrame)\(\s*(\[[^][]*\])"
+    r"\b(?:\w+\.)?(?:(?:as)?array|mat|matrix|DataFrame)\(\s*(\[[^][]*\])"
     r"""\s*(?:,\s*(?:dtype *= *)?[\w.'"]+\s*)?\)"""
 )
 _LITERAL = regex(
@@ -36,23 +36,20 @@ _POINT = regex(  # With no brackets and no decimals, the numbers may be the code
     r"(?:(?P<name>[^\W\d]\w*) *(?:[=:] *[\[(]|:(?=.*\d\.\d))|\()"
     rf"(?P<cells>{_IN_ROW})[\])]?[;,.。]?"
 )
-_WORD_LIST = regex(r"(?:(\w+) *[=:] *)?[\[{]([^][{}]*[^\W\d][^][{}]*)[]}]")
-_ITEM = regex(r"""'([^']*)'|"([^"]*)"|([^,，\s][^,，\n]*)""")
-_AROUND_LISTS = regex(r"\s*(?:\w+ *= *)?\[?[\s,;]*\]?\s*")
 _FEWEST_POINTS = 3
 
 
 def rows_in_code(text: str, name: str | int | None) -> str | None:
     """Give a matrix as lines of numbers, or None if the text is no code."""
     code = _as_matlab(text)
-    if points := _points(code):
+    if name is None and (points := _points(code)):
         return points
     code = _with_stacks(code)
     literals = list(_LITERAL.finditer(code))
     if len(literals) == 1 and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code)):
         return _rows(literals[0])
     if not _ASSIGNMENT.search(code):
-        return _word_lists(text)
+        return None
     by_name = {literal["name"]: literal for literal in reversed(literals) if literal["name"]}
     if not by_name:
         raise InputError("It is code, which is not run. Give the numbers alone, a row to a line.")
@@ -82,7 +79,7 @@ def _with_stacks(code: str) -> str:
     """Write out `[x1; x2]` or `np.vstack((x, y))`, where each vector is given once, in numbers."""
     if not _STACK.search(code):
         return code
-    n_uses = Counter(re.findall(r"\b(\w+)(?:[\[(][^=\n]*[\])])? *[-+*/]?=(?!=)", code))
+    n_uses = Counter(re.findall(r"\b(\w+)(?:[\[(][^=\n]{,80}[\])])? *[-+*/]?=(?!=)", code))
     vectors = {
         literal["name"]: _rows(literal)
         for literal in _LITERAL.finditer(code)
@@ -109,15 +106,6 @@ def _points(code: str) -> str | None:
     if len(points) < max(len(lines), _FEWEST_POINTS) or not are_alike:
         return None
     return "\n".join(" ".join([point["name"] or "", *_cells(point["cells"])]) for point in points)
-
-
-def _word_lists(text: str) -> str | None:
-    """Read lists such as `['milk', 'tea']` or `T1 = {milk, tea}` as lines with tabs."""
-    lists = _WORD_LIST.findall(text)
-    if len(lists) < 2 or not _AROUND_LISTS.fullmatch(_WORD_LIST.sub("", text)):
-        return None
-    rows = ([name, *map("".join, _ITEM.findall(items))] for name, items in lists)
-    return "\n".join("\t".join(filter(None, row)) for row in rows)
 
 
 def _cells(row: str) -> list[str]:

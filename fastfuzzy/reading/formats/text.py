@@ -13,7 +13,7 @@ from ...core.patterns import regex
 from ..column import Cells
 from ..options import Options
 from .arrow import arrow_cells, coded_cells
-from .pasted import as_plain_rows
+from .pasted import CODE_START, as_plain_rows
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
 _DELIMITERS = "\t;,|，"
@@ -21,7 +21,6 @@ _SAMPLE_LINES = 100
 _START = 10_000  # Characters
 _RULE = regex(r"(?m)^(?=.*---)(?=.*\|)[-|:+ ]+$")  # Under the header of a Markdown table
 _HEADED_LIST = regex(r"[^,，\t:：]+[:：] *[^\W\d][^\t:：]*")  # T1: milk, bread
-_CODE_START = regex(r"\s*(?:\w+ *= *[\w.]*)?[\[{(]")
 LARGE = 200_000  # Characters; from here on, Arrow makes numbers of the columns that look so.
 _BLOCK_BYTES = 2**22
 _BLOCK_BYTES_A_COLUMN = 2**13
@@ -70,7 +69,7 @@ class TextRows:
             text = _RULE.sub("", text)
         if text.startswith("'") and '"' not in text:  # As Weka quotes its cells
             text = re.sub(r"(?<![^,\n])'([^'\n]*)'(?![^,\n])", r'"\1"', text)
-        if len(text) < LARGE or _CODE_START.match(text):
+        if len(text) < LARGE or CODE_START.match(text):
             text = as_plain_rows(text, options.sheet)
         delimiter = options.delimiter
         if hint := re.match(r'"?sep=(.)"?\n', text):

@@ -17,6 +17,7 @@ def findings(result: CMeans) -> list[Text]:
     """Give what was read, and then the findings, the gravest first."""
     found = [
         *result.table.notes,
+        _one_each(result),
         _one_cloud(result),
         setting(result),
         sentences(_ending(result), _blur(result), _collapse(result), _flat(result)),
@@ -24,6 +25,15 @@ def findings(result: CMeans) -> list[Text]:
         _noise(result),
     ]
     return [text for text in found if text]
+
+
+def _one_each(result: CMeans) -> Text | None:
+    if result.c < result.n_samples:
+        return None
+    return Text(
+        "Each sample is a class of its own. If the samples are the columns, transpose the table.",
+        "每个样本自成一类。若样本位于各列，请转置该表。",
+    )
 
 
 def _one_cloud(result: CMeans) -> Text | None:
