@@ -175,9 +175,20 @@ def test_frames_as_pandas_reads_them(write, index):
     ],
 )
 def test_stacked_vectors(write, text):
-    with pytest.raises(ff.InputError, match=r'run\. For X as it is first typed, use sheet="X"\.$'):
+    with pytest.raises(ff.InputError, match=r'weights\. For X [^.]* use sheet="X"\.$'):
         ff.read(write(text), "measurements")
     assert_allclose(ff.read(write(text), "measurements", sheet="X").to_numpy(), ROWS)
+
+
+def test_a_scripts_names_keep_their_case_and_may_be_weights(cli, write):
+    path = write("A=[0.4 0.6];\na=[1 0];\nR=[0.2 0.8; 0.7 0.3];\nB=A*R\n", "e.m")
+    assert "0.5000  0.5000" in cli("evaluate", path, "--sheet", "R", "--weights", "A").stdout
+    assert "0.2000  0.8000" in cli("evaluate", path, "--sheet", "R", "--weights", "a").stdout
+
+
+def test_comparisons_beside_the_name_of_their_criterion(cli, write):
+    for header in "on,of,B1,B2\n", "":
+        assert "B2      0.2500" in cli("ahp", write(header + "cost,B1,1,3\ncost,B2,1/3,1")).stdout
 
 
 def test_samples_in_columns_are_suspected():

@@ -71,7 +71,8 @@ def evaluate(
         settings["na"] = job.reading["na"] or None
     values = None if scores is None else numbers_in(scores, "--scores")
     with _second_file():
-        weighted = weights_from(weights, data, job.reading["id"])
+        book = file if job.asks_for("sheet") else None
+        weighted = weights_from(weights, data, job.reading["id"], book)
     return ff.evaluate(data, weighted, scores=values, **settings, **job.running)
 
 

@@ -34,22 +34,41 @@ def numbers_in(text: str, option: str) -> list[float]:
 
 
 def weights_from(
-    given: tuple[str, ...], data: "ff.Form | ff.Table", id: str | None
+    given: tuple[str, ...], data: "ff.Form | ff.Table", id: str | None, book: str | None
 ) -> "Weights | None":
-    """Give the weights as `evaluate` takes them. `id` is the column that names the objects."""
+    """Give the weights as `evaluate` takes them.
+
+    `id` is the column that names the objects, and `book` the data's file, if it has sheets.
+    """
     if not given:
         return None
     if len(given) == 1 and given[0] in WEIGHTS_KINDS:
         return given[0]
     if not os.path.exists(given[0]):
+        if book and given[0].isidentifier() and (own := _from_sheet(book, given[0])):
+            return own
         return numbers_in(",".join(given), "--weights")
-    found = [_from_file(file, data, id) for file in given]
+    found = [_from_file(each, data, id) for each in given]
     priorities = [each for each in found if isinstance(each, ff.Priorities)]
     if len(priorities) == len(found):
         return priorities
     if len(found) > 1:
         raise InputError("--weights: several files must each hold pairwise comparisons.")
     return found[0]
+
+
+def _from_sheet(file: str, sheet: str) -> "Weights | None":
+    """Read a row or a column of weights that stands in the same script or workbook as the data."""
+    from ..loading import read_weights
+
+    try:
+        names, rows = read_weights(Path(file), sheet=sheet)
+    except InputError:
+        return None
+    weights = [weight for row in rows for weight in row]
+    if len(rows) not in (1, len(weights)):
+        return None
+    return _listed(names, weights) if len(names or ()) == len(weights) else weights
 
 
 def _from_file(file: str, data: "ff.Form | ff.Table", id: str | None) -> "Weights":

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..core.cells import amount_of, code_of
+from ..core.cells import amount_of, code_of, is_word
 from ..core.errors import InputError, QuestionError, listed
 from ..core.form import Form
 from ..core.report import Text, counted, sentences
@@ -113,6 +113,9 @@ def _weights_of(
     parts = _parts(opened, options)
     names = parts.names
     columns = parts.others
+    if prefers_matrix and columns and all(map(is_word, columns[0].texts())):  # A second label
+        names = columns[0].texts()
+        columns = columns[1:]
     is_square = {cells.name for cells in columns} == set(names)
     if "weight" in parts.keyed and not (is_square and prefers_matrix):
         columns = [parts.keyed["weight"]]
@@ -169,7 +172,9 @@ def _parts(opened: Opened, options: Options) -> _Parts:
     unkeyed = [cells for cells in columns if not keys[cells.name]]
     ids = [cells for cells in unkeyed if suggests(cells.name, "id", "name", "none")]
     worded = [cells for cells in unkeyed[: len(ids) + 1] if _holds_names(cells)]
-    naming = keyed.get("factor") or next(iter(worded + ids), None)
+    headings = {cells.name for cells in unkeyed}
+    mirrors = [cells for cells in unkeyed[:3] if headings.issuperset(cells.texts())]  # Comparisons
+    naming = keyed.get("factor") or next(iter(mirrors + worded + ids), None)
     others = [cells for cells in unkeyed if cells is not naming and cells not in ids]
     remarks = [cells for cells in others if suggests(cells.name, "remark") or _holds_text(cells)]
     others = [cells for cells in others if cells not in remarks]

@@ -28,6 +28,8 @@ class Opened(NamedTuple):
 
 def chosen(names: list[str], wanted: str | int, what: str) -> str:
     """Find a sheet or an array by its name, or by its number from 1."""
+    if wanted in names:  # In MATLAB, a and A are two.
+        return str(wanted)
     for name in names:
         if same_name(name) == same_name(str(wanted)):
             return name

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from ...core.cells import HALF_WIDTH, amount_of, form_of
-from ...core.errors import InputError, QuestionError
+from ...core.errors import InputError, QuestionError, listed
 from ...core.patterns import regex
 from .content import chosen
 
@@ -54,14 +54,20 @@ def rows_in_code(text: str, name: str | int | None) -> str | None:
     if not by_name:
         raise InputError("It is code, which is not run. Give the numbers alone, a row to a line.")
     if name is None:
-        matrices = [name for name, literal in by_name.items() if not _is_vector(literal)]
-        hint = "" if matrices else " To join its vectors as columns, add a line such as X=[x;y]'."
-        offered = sorted(matrices or by_name)
-        raise QuestionError(
-            f"It is code, which is not run.{hint}",
-            {f"For {name} as it is first typed": {"sheet": name} for name in offered},
-        )
+        raise _which(by_name)
     return _rows(by_name[chosen(sorted(by_name), name, "matrix")])
+
+
+def _which(by_name: dict[str, re.Match[str]]) -> QuestionError:
+    vectors = sorted(name for name, literal in by_name.items() if _is_vector(literal))
+    matrices = sorted(by_name.keys() - vectors)
+    cause = "It is code, which is not run."
+    if vectors and matrices:
+        cause += f" Its vectors ({listed(vectors)}) can be named too, as a sheet or as weights."
+    elif len(vectors) > 1:
+        cause += " To join vectors, add X=[x;y] for each as a row, or X=[x;y]' for columns."
+    readings = {f"For {name} as it is first typed": {"sheet": name} for name in matrices or vectors}
+    return QuestionError(cause, readings)
 
 
 def _as_matlab(text: str) -> str:
