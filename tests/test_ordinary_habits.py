@@ -413,6 +413,24 @@ def test_a_form_in_memory_can_be_turned():
         assert ff.read_form(source, transpose=True).cells == [("2", "5", "3"), ("7", "1", "2")]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "metformin 1,000 mg bd; vitamin D 50,000 IU every other week",
+        "metformin 500 mg nocte with food, vitamin D 10 mcg subcut",
+        "metformin tds; vitamin D as needed",
+        "500 mg metformin; vitamin D",
+    ],
+)
+def test_how_a_drug_is_taken_is_no_drug(cell):
+    assert ff.read([cell, "metformin; vitamin D"]).to_numpy().tolist() == [[1, 1], [1, 1]]
+
+
+def test_commas_between_bars_or_in_a_write_in():
+    assert ff.read(["tea|Matzos, Thin", "tea|jam"]).columns == ["Matzos, Thin", "jam", "tea"]
+    assert ff.read(["失眠、其他〖腰酸，怕冷〗", "失眠"]).columns == ["其他", "失眠"]
+
+
 def test_dates_are_no_categories(write):
     rows = ([f"6/{14 + k % 3}/2022", *row] for k, row in enumerate(GRADES))
     assert ff.read(write(csv("seen,a,b,c,d", rows))).columns == list("abcd")
@@ -493,7 +511,7 @@ def test_each_of_several_matrices_is_offered(text, skipped, cli, write):
 
 def test_a_matrix_beside_another_table_gets_advice(cli, write):
     file = write("part,code,,a,b\npump,C1,a,1,2\ntank,C2,b,0.5,1\nfan,C3,,,\n")
-    assert "copy it to a new sheet" in cli("ahp", file, status=2).stderr
+    assert "Give it alone" in cli("ahp", file, status=2).stderr
 
 
 def test_past_the_last_limit_the_worst_factor_is_the_farthest():

@@ -12,8 +12,8 @@ HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 
 
 MISSING_WORDS = frozenset(
     "NA N/A n/a na NaN nan NAN NULL null <NA> ? ？ -- --- —— . / unknown Unknown UNK "
-    "缺失 未记录 不详 未知 未测 不适用 不知道 不清楚 (跳过) #N/A #DIV/0! #VALUE! #REF! #NAME? "
-    "#NUM! #NULL! #SPILL! #CALC!".split()
+    "缺失 未记录 未提及 不详 未知 未测 不适用 不知道 不清楚 (跳过) #N/A #DIV/0! #VALUE! #REF! "
+    "#NAME? #NUM! #NULL! #SPILL! #CALC!".split()
 ) | {
     spell(phrase)
     for phrase in (

@@ -12,6 +12,7 @@ from .content import Opened, Rows, chosen
 
 MAX_UNPACKED_BYTES = 2**30
 MAX_SHEET_CELLS = 200_000_000
+_UNUSED_SHEET = re.compile("Sheet[123]")  # Old Excel starts every workbook with three.
 _SAVE_AS_CSV = "A .csv file has no such limit."
 
 
@@ -54,7 +55,12 @@ def open_workbook(raw: bytes, options: Options) -> Opened:
             row[left : left + 1] = rows[top][left : left + 1]
     rows = [[] if options.skipping.covers(line) else row for line, row in enumerate(rows, 1)]
     name = sheet.cells.name
-    return Opened(Rows(rows), Text(f"sheet {name}", f"工作表 {name}"), {"sheet": name})
+    source = Text(f"sheet {name}", f"工作表 {name}")
+    has_others = any(own != name and not _UNUSED_SHEET.fullmatch(own) for own in book.sheet_names)
+    if options.sheet is None and has_others:
+        n_sheets = len(book.sheet_names)
+        source = Text(f"{source.en}, one of {n_sheets}", f"{source.zh}，共 {n_sheets} 张")
+    return Opened(Rows(rows), source, {"sheet": name})
 
 
 def _past_cover(book: Any, names: list[str]) -> _Sheet:

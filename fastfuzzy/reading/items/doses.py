@@ -7,8 +7,8 @@ from functools import lru_cache
 from ...core.cells import DASHES, HALF_WIDTH, MISSING_WORDS
 from ...core.patterns import regex
 
-OPENING = r"(（\[［【{｛〔"
-CLOSING = r")）\]］】}｝〕"
+OPENING = r"(（\[［【{｛〔〖"
+CLOSING = r")）\]］】}｝〕〗"
 HAN = "\u3400-\u9fff"
 NOTHING = MISSING_WORDS | DASHES | {"", "...", "…", "……"}
 _HIDDEN = "\0"
@@ -48,7 +48,8 @@ _DOSE = regex(
     rf"|(?:等分|等份|适量|少许|不[拘以]多少)\s*$)"
 )
 _HOW_OFTEN = (
-    r"q\d+h|qd|od|bid|tid|qid|qn|qhs|prn|po|(?:once |twice )?(?:daily|nightly|weekly|a day)"
+    r"q\d+h|qd|od|bi?d|tid|tds|qid|qds|qn|qhs|prn|po|nocte|mane"
+    r"|(?:once |twice )?(?:daily|nightly|weekly|a day)"
 )
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
 _NO_ITEM = (
@@ -59,6 +60,10 @@ _HOW_TAKEN = (
     rf"(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*"
     r"|水煎.*|(?:早晚)?分?(?:.次)?温?服|[继续]服|每?[日周].次.*|代煎|[为作]引|忌.*|留针.*"
 )
+_WHEN_LAST = regex(rf"(?i)(?<=\w)(?: (?:{_HOW_OFTEN}|{_WHEN}))+$")
+_ANOTHER = regex(r"(?:and|plus)\b|[&+/]")
+THOUSANDS_MARK = regex(rf",(?<=\d,)(?=\d{{3}}(?:,\d{{3}})? ?{_LATIN})")
+"""The comma of `1,000 mg`."""
 _NO_NAME = regex(
     rf"{PREPARATION}+|{_NO_ITEM}|{_HOW_TAKEN}|[各或至破包]|(?:出自|—*)《.*》|\d+岁|\d\d?[.)]"
 )
@@ -129,8 +134,17 @@ def _names_in(piece: str) -> list[str]:
         for run in re.split(f"[{_HIDDEN}①-⑳]", text)
         for part in _DOSE.sub(lambda match: match[1] or _HIDDEN, run).split(_HIDDEN)
     ]
+    if not _HAS_HAN.search(text):
+        parts = _before_directions(parts, text)
     names = [_AND_SO_ON.sub("", _AFTER_COLON.sub("", part)).strip(" :") for part in parts]
     return [name for name in names if name not in NOTHING and not _NO_NAME.fullmatch(name)]
+
+
+def _before_directions(parts: list[str], text: str) -> list[str]:
+    """In Latin script, what follows a drug's dose says how it is taken."""
+    if any(parts[:-1]) and _DOSE.search(text) and not _ANOTHER.match(parts[-1]):
+        parts = parts[:-1]
+    return [_WHEN_LAST.sub("", part) for part in parts]
 
 
 def unpadded(piece: str) -> str:

@@ -17,6 +17,7 @@ from .doses import (
     HAN,
     NOTHING,
     OPENING,
+    THOUSANDS_MARK,
     is_quantity,
     names_before_numbers,
     names_in,
@@ -86,6 +87,8 @@ def cut(cells: Sequence[str], splitting: Splitting) -> tuple[Groups, list[str]]:
 def _lists_alone(cells: Sequence[str], splitting: Splitting) -> Sequence[str]:
     if splitting.pattern:
         return [LIST_MARK.join(re.findall(splitting.pattern, cell) or [cell]) for cell in cells]
+    if splitting.has_thousands:
+        cells = [THOUSANDS_MARK.sub("", cell) for cell in cells]
     return [DIRECTIONS.sub("", cell) for cell in cells] if splitting.has_directions else cells
 
 

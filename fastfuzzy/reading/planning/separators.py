@@ -2,14 +2,22 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ...core.cells import LIST_MARK
 from ...core.errors import InputError, QuestionError, listed, option
 from ...core.patterns import regex
 from ...core.report import Text
 from ..column import Cells
-from ..items.doses import DIRECTIONS, HAN, has_bare_doses, is_figure, refers_back, shows_padding
+from ..items.doses import (
+    DIRECTIONS,
+    HAN,
+    THOUSANDS_MARK,
+    has_bare_doses,
+    is_figure,
+    refers_back,
+    shows_padding,
+)
 from ..items.joiners import JOINERS, joiners_among
 from ..items.splitting import HEAD, SEPARATORS, has_separator, items_of, parts_of
 from ..items.unseparated import item_pattern
@@ -45,6 +53,8 @@ def plan_splitting(
     if options.raw_items:
         return splitting._replace(is_raw=True, is_padded=False)
 
+    if "," in "".join(sample) and THOUSANDS_MARK.search(_everything(columns)):
+        splitting = splitting._replace(has_thousands=True)
     if _are_headed(sample):
         splitting = splitting._replace(is_headed=True)
         reading = Text("What stands before each list's colon is no item.", "冒号前的名称不是条目。")
@@ -109,11 +119,15 @@ def _guess_separators(draft: Draft, columns: list[Cells], sample: list[str]) -> 
     if any(LIST_MARK in word for word in sample):  # A comma within such an item was quoted.
         separators = tuple(mark for mark in SEPARATORS if mark != ",")
         return Splitting(separators, on_plus=True, on_gaps=True, is_padded=True)
+    for bar in "|┋":  # A program put it there, so any other mark is part of a name.
+        if 2 * sum(bar in word for word in sample) > len(sample):
+            reading = Text(f"Items are separated by {bar}.", f"条目以 {bar} 分隔。")
+            draft.decide(reading, separator=bar)
+            return Splitting((bar, LIST_MARK), is_padded=True)
     used = [mark for mark in SEPARATORS if any(mark in word for word in sample)]
     is_separated = any(map(has_separator, sample))
     if not is_separated:  # One may yet come in a later row.
-        everything = "\0".join(word for cells in columns for word in cells.as_text[1])
-        is_separated = has_separator(everything)
+        is_separated = has_separator(_everything(columns))
     is_padded = is_separated or any(map(shows_padding, sample))
     splitting = Splitting(SEPARATORS, on_plus=True, on_gaps=True, is_padded=is_padded)
     if is_padded or not _are_spaced(sample):
@@ -126,6 +140,10 @@ def _guess_separators(draft: Draft, columns: list[Cells], sample: list[str]) -> 
     )
     draft.decide(reading, separator="space")
     return splitting._replace(separators=(*SEPARATORS, *_SPACES))
+
+
+def _everything(columns: list[Cells]) -> str:
+    return "\0".join(chain.from_iterable(cells.as_text[1] for cells in columns))
 
 
 def _are_spaced(cells: list[str]) -> bool:
