@@ -15,6 +15,7 @@ from numpy.testing import assert_array_equal
 
 import fastfuzzy as ff
 from fastfuzzy.reading.formats import workbooks
+from fastfuzzy.reading.formats.arrow import arrow_buffer
 
 nan = np.nan
 
@@ -424,3 +425,11 @@ def test_names_that_repeat_before_baskets_may_be_labels_or_ids(write):
     with pytest.raises(ff.InputError) as asked:
         ff.read(write(text.replace("cy", "ann").replace("dee", "bob")))
     assert {"id": 0} not in asked.value.answers
+
+
+def test_arrows_threads_hold_none_of_pythons_memory():
+    raw = b"a,b\n1,2\n"
+    n_references = sys.getrefcount(raw)
+    buffer = arrow_buffer(raw)
+    n_after = sys.getrefcount(raw)
+    assert (buffer.to_pybytes(), n_after) == (raw, n_references)

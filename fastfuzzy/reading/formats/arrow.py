@@ -13,6 +13,7 @@ from ..column import Cells
 
 _LONG = 1000  # Rows
 _LONG_TEXT = 40  # Bytes
+_MOST_COPIED = 2**25  # Bytes
 
 
 def holds_numbers(kind: Any) -> bool:
@@ -84,6 +85,21 @@ class _LongTexts(Sequence[str]):
         offsets = _offsets(self.array)
         alike = np.flatnonzero(np.diff(offsets) == len(text.encode()))
         return [k for k in alike.tolist() if self[k] == text]
+
+
+def arrow_buffer(raw: bytes) -> Any:
+    """Give bytes for Arrow's threads to read.
+
+    One that lets go of Python's memory while Python exits aborts the process (arrow#36389). So
+    they get a copy, unless there is so much that the work on it outlasts them.
+    """
+    import pyarrow as pa
+
+    if len(raw) > _MOST_COPIED:
+        return pa.py_buffer(raw)
+    buffer = pa.allocate_buffer(len(raw))
+    memoryview(buffer).cast("B")[:] = raw
+    return buffer
 
 
 def arrow_texts(texts: Sequence[str]) -> Any:

@@ -12,7 +12,7 @@ from ...core.errors import InputError, option
 from ...core.patterns import regex
 from ..column import Cells
 from ..options import Options
-from .arrow import arrow_cells, coded_cells
+from .arrow import arrow_buffer, arrow_cells, coded_cells
 from .pasted import CODE_START, as_plain_rows
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
@@ -148,7 +148,7 @@ class TextRows:
         )
         try:
             table = arrow_csv.read_csv(
-                pa.py_buffer(self._as_utf8 or self.text.encode()), reading, parsing, converting
+                arrow_buffer(self._as_utf8 or self.text.encode()), reading, parsing, converting
             )
         except pa.ArrowInvalid:
             return None
