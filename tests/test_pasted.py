@@ -25,6 +25,9 @@ ROWS = [[1200, 3.5], [1300, 3.1], [4500, 9]]
         "1200 3.5;\n1300 3.1;\n4500 9;\n",
         "X =\n1200 7/2\n1300 31/10\n4500 9\n",
         "X=［1200，3.5；1300，3.1；4500，9］",
+        "In [5]: X\nOut[5]: \narray([[1200, 3.5],\n [1300, 3.1],\n [4500, 9]])",
+        ">>> print(X)\n[[1200 3.5]\n [1300 3.1]\n [4500 9]]\n>>> ",
+        ">>> X = np.array([[1200, 3.5],\n... [1300, 3.1],\n... [4500, 9]])",
         "X=[12 0.035; 13 0.031; 45 0.09]*100;",
         "X = 0.5*[2400 7; 2600 6.2; 9000 18]",
         "X=[12000，35；13000，31；45000，90]./10",
@@ -57,6 +60,7 @@ def test_code_is_never_half_run(write):
     "text",
     [
         "X = [1 2; 3 4; 5 6] + 1;",
+        "The data:\narray([[1, 2, 3],\n [4, 5, 6],\n [7, 8, 9]])",
         "X = np.array([[1, 2, 3],\n [4, 5, 6],\n [7, 8, 9]]) ** 2",
         "X = np.array([[1, 2, ..., 3],\n [4, 5, ..., 6],\n [7, 8, ..., 9]])",
         "X <- matrix(c(1, 2, 3,\n 4, 5, 6,\n 7, 8, 9), 3)",
@@ -181,9 +185,10 @@ def test_stacked_vectors(write, text):
 
 
 def test_a_scripts_names_keep_their_case_and_may_be_weights(cli, write):
-    path = write("A=[0.4 0.6];\na=[1 0];\nR=[0.2 0.8; 0.7 0.3];\nB=A*R\n", "e.m")
+    path = write("A=[0.4 0.6];\na=[1 0];\nP=[1 4; 1/4 1];\nR=[0.2 0.8; 0.7 0.3];\nB=A*R\n", "e.m")
     assert "0.5000  0.5000" in cli("evaluate", path, "--sheet", "R", "--weights", "A").stdout
     assert "0.2000  0.8000" in cli("evaluate", path, "--sheet", "R", "--weights", "a").stdout
+    assert "0.3000  0.7000" in cli("evaluate", path, "--sheet", "R", "--weights", "P").stdout
 
 
 def test_comparisons_beside_the_name_of_their_criterion(cli, write):

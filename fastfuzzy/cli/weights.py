@@ -58,13 +58,15 @@ def weights_from(
 
 
 def _from_sheet(file: str, sheet: str) -> "Weights | None":
-    """Read a row or a column of weights that stands in the same script or workbook as the data."""
+    """Read weights or comparisons that stand in the same script or workbook as the data."""
     from ..loading import read_weights
 
     try:
         names, rows = read_weights(Path(file), sheet=sheet)
     except InputError:
         return None
+    if len(rows) > 1 and _look_like_comparisons(rows):
+        return ff.ahp(rows, names)
     weights = [weight for row in rows for weight in row]
     if len(rows) not in (1, len(weights)):
         return None

@@ -32,7 +32,7 @@ _NOT_READ = {
     "a YAML file": ".yaml .yml",
     "a Matrix Market file": ".mtx",
     "an Apple Numbers file": ".numbers",
-    "a program": ".py .r .ipynb",
+    "a program (name it .txt to have its matrices offered)": ".py .r .ipynb",
 }
 _WHAT_IS_READ = (
     "which is not read. These are: delimited text, Excel and ODS workbooks, JSON, Parquet, ARFF, "

@@ -23,6 +23,8 @@ _LITERAL = regex(
     rf"(?: *\.?(?:\* *(?P<times>{_FIGURE})|/ *(?P<over>{_FIGURE})))?(?=[ \t]*(?:[;,]|$))"
 )
 _STACK = regex(r"\[ *(\w+(?: *; *\w+)+) *\]|(?:np\.)?vstack\([\[(](\w+(?: *, *\w+)+)[\])]\)")
+_NESTED_START = regex(r"(?m)^ *(?:[\w.]+\()?\[\[ *[-+.\d]")
+_PROMPT = regex(r"(?m)^(?:(?:>>>|In \[\d+\]:)(?: *[\w.]+ *$)?|Out ?\[\d+\]:| *\.\.\.:? )")
 _COMMENT = regex(r"[%#].*")
 _CONTINUATION = regex(r"\.\.\..*\n")
 _HOUSEKEEPING = regex(
@@ -48,7 +50,7 @@ def rows_in_code(text: str, name: str | int | None) -> str | None:
     literals = list(_LITERAL.finditer(code))
     if len(literals) == 1 and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code)):
         return _rows(literals[0])
-    if not _ASSIGNMENT.search(code):
+    if not _ASSIGNMENT.search(code) and not _NESTED_START.search(text):
         return None
     by_name = {literal["name"]: literal for literal in reversed(literals) if literal["name"]}
     if not by_name:
@@ -75,7 +77,7 @@ def _as_matlab(text: str) -> str:
         rows = _ROW.findall(nested[0][1:-1])
         return f"[{';'.join(rows)}]".replace("\n", " ")
 
-    code = _COMMENT.sub("", text.translate(HALF_WIDTH))
+    code = _COMMENT.sub("", _PROMPT.sub("", text.translate(HALF_WIDTH)))
     code = re.sub(r"\b(?:np\.)?nan\b", "NaN", code)
     code = _CALL.sub(r"\1", _NESTED.sub(joined, code))
     return _CONTINUATION.sub(" ", code)
