@@ -426,9 +426,26 @@ def test_how_a_drug_is_taken_is_no_drug(cell):
     assert ff.read([cell, "metformin; vitamin D"]).to_numpy().tolist() == [[1, 1], [1, 1]]
 
 
+def test_a_habit_keeps_how_often():
+    assert "smokes daily" in ff.read(["smokes daily; cough", "cough"]).columns
+
+
 def test_commas_between_bars_or_in_a_write_in():
     assert ff.read(["tea|Matzos, Thin", "tea|jam"]).columns == ["Matzos, Thin", "jam", "tea"]
     assert ff.read(["失眠、其他〖腰酸，怕冷〗", "失眠"]).columns == ["其他", "失眠"]
+
+
+def test_a_chapter_and_a_name_before_each_basket(write):
+    rows = [
+        [PLACES[k // 8], f"{PLACES[k % 12]}{'甲乙丙丁'[k // 12]}汤", *own]
+        for k, own in enumerate(LISTS)
+    ]
+    rows[0].append(PLACES[1])
+    file = write(csv("", rows))
+    assert {"labels": 0} in asked(file)
+    assert lists_of(ff.read(file, labels=0))[1:] == list(map(set, LISTS[1:]))
+    chosen = ff.read(write(csv("", rows[1:])), layout="baskets", columns="2:5")
+    assert lists_of(chosen) == list(map(set, LISTS[1:]))
 
 
 def test_dates_are_no_categories(write):

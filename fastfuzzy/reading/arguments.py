@@ -41,6 +41,8 @@ def options_from(
     options = Options(one_of("kind", kind, KINDS), skipping=Skipping.parse(skip_rows), **settings)
     if options.bins is not None and options.binarize is not None:
         raise InputError(f"Use either {option(bins=...)} or {option(binarize=...)}.")
+    if options.layout == "baskets" and options.columns:  # They are those of the items.
+        options = replace(options, layout="items", items=options.columns, columns=())
     if options.commonest is not None:  # Then it matters which code means present.
         return replace(options, finds_presence=options.present_from is None)
     return options

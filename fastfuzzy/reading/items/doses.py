@@ -60,7 +60,7 @@ _HOW_TAKEN = (
     rf"(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*"
     r"|水煎.*|(?:早晚)?分?(?:.次)?温?服|[继续]服|每?[日周].次.*|代煎|[为作]引|忌.*|留针.*"
 )
-_WHEN_LAST = regex(rf"(?i)(?<=\w)(?: (?:{_HOW_OFTEN}|{_WHEN}))+$")
+_WHEN_LAST = regex(r"(?i)(?<=\w)(?: (?:bi?d|tid|tds|qid|qds|qd|qhs|prn|nocte|mane|as needed))+$")
 _ANOTHER = regex(r"(?:and|plus)\b|[&+/]")
 THOUSANDS_MARK = regex(rf",(?<=\d,)(?=\d{{3}}(?:,\d{{3}})? ?{_LATIN})")
 """The comma of `1,000 mg`."""

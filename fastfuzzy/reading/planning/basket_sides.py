@@ -13,7 +13,7 @@ from ..headings import suggests
 from ..items.doses import HAN
 from ..items.splitting import has_separator
 from ..options import NONE, Options
-from .basket_signs import is_series
+from .basket_signs import STRAY_SHARE, is_series
 from .head import filled, outrun_header
 from .privacy import are_chinese_names
 
@@ -42,9 +42,10 @@ def unlike_the_items(
     """Find columns such as age and sex, which share neither a cell nor a heading with the items."""
     names = _names_of(header, body)
     columns = {k: own for k in range(len(names)) if k not in sides and (own := _cells_at(body, k))}
+    uses = {k: Counter(row[k] for row in body if k < len(row) and row[k]) for k in columns}
     n_columns = Counter(cell for own in columns.values() for cell in own)
     wandering = {cell for cell, n in n_columns.items() if n > 1 and _is_item_like(cell)}
-    of_items = [k for k, own in columns.items() if own & wandering]
+    of_items = [k for k, own in uses.items() if _shares(own, wandering)]
     if not of_items:
         return {}
     items = {cell for k in of_items for cell in columns[k]}
@@ -60,13 +61,18 @@ def unlike_the_items(
 
     def is_beside(k: int) -> bool:
         is_trait = columns[k] <= _SEXES or not any(map(_is_item_like, columns[k]))
-        if isinstance(names[k], int) or not names[k]:
-            return is_trait and k < of_items[0]
-        is_full = 2 * sum(bool(row[k]) for row in body if k < len(row)) > len(body)
+        is_full = 2 * uses[k].total() > len(body)
         is_category = is_full and len(body) >= _ENOUGH_ROWS and options.layout is None
+        if isinstance(names[k], int) or not names[k]:
+            is_name = is_category and 5 * len(columns[k]) > 4 * len(body)
+            return (is_trait or is_name) and k < of_items[0]
         return (is_trait or is_category) and terms.isdisjoint(_terms(names[k]))
 
-    return {k: names[k] for k, own in columns.items() if own.isdisjoint(items) and is_beside(k)}
+    return {k: names[k] for k, own in uses.items() if not _shares(own, items) and is_beside(k)}
+
+
+def _shares(uses: Counter[str], cells: set[str]) -> bool:
+    return sum(n for cell, n in uses.items() if cell in cells) > STRAY_SHARE * uses.total()
 
 
 def _names_of(header: list[str] | None, body: list[list[str]]) -> list[Name]:

@@ -22,6 +22,7 @@ _SORTED = Text("each has different codes, in order", "各行为递增的编码")
 _WANDERING = Text("the same words stand in different columns", "相同的词出现在不同的列")
 _NUMBERED = Text("its columns are only numbered", "各列只有序号")
 _ONLY_WORDS = Text("it has only words, and no header", "全为文字且无表头")
+STRAY_SHARE = 0.05  # The cells of a column of labels that may happen to be the names of items
 _ENOUGH_BASKETS = 6  # With fewer, an item may keep to one end by chance.
 
 
@@ -120,8 +121,9 @@ def check_ends(rows: list[list[str]]) -> None:
     for position, name in (0, "first"), (-1, "last"):
         ends = [items[position] for items in lists]
         distinct = set(ends)
-        if len(distinct) > 1 and sum(uses[cell] for cell in distinct) == len(ends):
-            how = "is found nowhere else in a row"
+        n_elsewhere = sum(uses[cell] for cell in distinct) - len(ends)
+        if len(distinct) > 1 and n_elsewhere <= STRAY_SHARE * len(ends):
+            how = f"is found {'almost ' if n_elsewhere else ''}nowhere else in a row"
         elif position == 0 and _rise(ends):
             how = "rises from row to row"
         else:

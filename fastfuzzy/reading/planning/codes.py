@@ -205,9 +205,10 @@ def _note_assumptions(
     template = Text("Blanks mean absent in {}.", "{} 的空格记为未出现。")
     note(blank_is_absent, template, is_noted=True)
     if draft.options.finds_presence:
+        others = f"{option(present_from=1)}, {option(yes=...)}"
         template = Text(
-            f"There is no 0 in {{}}, so the lowest value means absent (or see {option(yes=...)}).",
-            f"{{}} 没有 0，故最小值记为未出现（或用 {option(yes=...)}）。",
+            f"There is no 0 in {{}}, so the lowest value means absent (or see {others}).",
+            f"{{}} 没有 0，故最小值记为未出现（或用 {others}）。",
         )
         note(lowest_is_absent, template, is_noted=True)
         template = Text("The lowest grade of {} counts as absent.", "{} 的最低等级记为未出现。")
