@@ -61,6 +61,29 @@ def filtered(reading: Reading, options: Options, label_file: LabelFile | None) -
     return without_missing(table, "keep" if options.kind == "any" else options.missing, lines)
 
 
+def without_unanswered(table: Table) -> Table:
+    """Leave out the samples of which nothing is known. They would only dilute every share."""
+    values = table.values
+    if table.is_measured or not isinstance(values, np.ndarray) or values.dtype.kind != "f":
+        return table
+    suspects = np.flatnonzero(np.isnan(values[:, :1]))
+    unanswered = suspects[np.isnan(values[suspects]).all(axis=1)]
+    if len(unanswered) in (0, len(values)):
+        return table
+    rows = np.delete(np.arange(len(values)), unanswered)
+    n = len(unanswered)
+    note = Text(
+        f"Left out {counted(n, 'sample')} in which every variable is missing.",
+        f"未纳入所有变量均缺失的 {n:,} 个样本。",
+    )
+    step = Text(
+        f"Samples with no data were excluded ({n:,} of {len(values):,}).",
+        f"剔除所有变量均缺失的样本（{len(values):,} 个中的 {n:,} 个）。",
+    )
+    answered = _some_samples(Reading(table), rows)
+    return with_steps(replace(answered, notes=(*table.notes, note)), step)
+
+
 def _filters(reading: Reading, options: Options, label_file: LabelFile | None) -> list[_Filter]:
     criteria = {
         wanted: criterion_for(wanted, reading, label_file)

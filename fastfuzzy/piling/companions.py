@@ -13,7 +13,7 @@ from ..core.work import Work
 from ..inspection.result import Inspection
 from ..pairs.ranking import strongest_pairs
 from ..pairs.result import Associations
-from ..rules.api import mine_rules
+from ..rules.api import mine_rules, rules_of
 from ..rules.limit import TooManyError
 from ..rules.options import Options
 from ..rules.result import Rules
@@ -66,7 +66,9 @@ class Companions:
         confidence = study.options.rule_confidence
         options = Options(support, confidence, study.options.rule_length, limit)
         with Work(self.n_jobs) as work:
-            return mine_rules(study.table, study.columns, study.labels, options, work)
+            if study.answered is None:
+                return mine_rules(study.table, study.columns, study.labels, options, work)
+            return rules_of(study.answered, options, study.options.present_from, work)
 
     @cached_property
     def clustering(self) -> Clustering | None:

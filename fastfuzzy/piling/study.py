@@ -11,6 +11,7 @@ from ..counting.columns import BitColumns, Columns
 from ..counting.encoding import encode, encode_labels
 from ..counting.pairs import Scoring, describe
 from ..counting.patients import Patients
+from ..inputs.filtering import without_unanswered
 from ..inputs.presence import with_cut_off
 from .candidates import Candidates, Threshold
 from .links import Linking
@@ -22,6 +23,7 @@ class Study:
     """Everything that the steps of a piling count on."""
 
     table: Table  # For its names and notes; the bits stand in for the user's own cells.
+    answered: Table | None  # The rows for rules, if some are wholly missing
     options: Options
     candidates: Candidates
     patients: Patients
@@ -41,8 +43,10 @@ class Study:
         evidence = patients.evidence(columns, work)
         cuts = evidence.cuts()
         eligible = columns.present_counts >= options.min_count
+        answered = without_unanswered(table)
         return cls(
             table=replace(with_cut_off(table, columns, options.present_from), values=None),
+            answered=None if answered is table else answered,
             options=options,
             candidates=candidates,
             patients=patients,

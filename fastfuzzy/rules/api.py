@@ -9,6 +9,7 @@ from ..core.work import Work
 from ..counting.columns import BitColumns, Columns
 from ..counting.encoding import encode, encode_labels
 from ..inputs.api import as_discrete
+from ..inputs.filtering import without_unanswered
 from ..inputs.presence import with_cut_off
 from .labels import label_rules
 from .lattice import frequent_itemsets
@@ -52,10 +53,14 @@ def association_rules(
     options = Options(min_support, min_confidence, max_length=max_length, max_rules=max_rules)
     table = as_discrete(data, labels=labels, finds_presence=present_from is None)
     with Work(n_jobs, progress) as work:
-        columns = encode(table, work, present_from)
-        table = with_cut_off(table, columns, present_from)
-        label_columns = encode_labels(table, columns, work)
-        return mine_rules(table, columns, label_columns, options, work)
+        return rules_of(without_unanswered(table), options, present_from, work)
+
+
+def rules_of(table: Table, options: Options, present_from: float | None, work: Work) -> Rules:
+    """Encode a table, and mine it."""
+    columns = encode(table, work, present_from)
+    table = with_cut_off(table, columns, present_from)
+    return mine_rules(table, columns, encode_labels(table, columns, work), options, work)
 
 
 def mine_rules(

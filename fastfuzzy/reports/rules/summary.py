@@ -35,6 +35,11 @@ def summary(result: Rules) -> Report:
         f"Frequent itemsets and association rules were mined from {result.n_samples:,} samples.",
         f"从 {result.n_samples:,} 例样本中挖掘全部频繁项集与关联规则。",
     )
+    columns = result.columns
+    if (columns.totals[0, columns.scheme.known] < result.n_samples).any():
+        as_absent = Text("A missing cell counts as absent.", "缺失值按未出现计。")
+        found = sentences(found, as_absent)
+        mined = sentences(mined, as_absent)
     if result.table.groups is not None:
         every_row = Text("Every row counts, and not each patient.", "按行计数，而非按患者计数。")
         found = sentences(found, every_row)
