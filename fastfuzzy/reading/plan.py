@@ -40,6 +40,7 @@ class Splitting(NamedTuple):
     is_padded: bool = False  # Whether a space may stand inside a name of two characters
     is_headed: bool = False  # Whether a name and a colon stand before the list
     has_directions: bool = False  # Whether sentences may follow the list
+    has_denials: bool = False
     has_thousands: bool = False  # Whether a dose may have a comma
     has_bare_doses: bool = False
     drops_numbers: bool = False  # Whether a number on its own is a dose

@@ -81,7 +81,7 @@ _LONE_PREFIX = regex(rf"(?<![{HAN}])([生熟炒炙制製焦煅炮法土川怀淮
 GAP = regex(rf"(?<!^\d)\s+(?=(?:\d\d?\.)?[{HAN}])(?!(?:{_WEIGHTS}|{_MEASURES})(?![{HAN}]))")
 """Space before a Chinese word that is no unit."""
 _IN_GRAMS = regex(rf"([{HAN}]+)\d+(?:\.\d+)?[g克]")
-_COURSE = regex(rf"(?<=[{HAN}g])\s*[×x*共]?\d+[剂付帖]$")
+_COURSE = regex(rf"(?<=[{HAN}gG])\s*[×x*共]?\d+[剂付帖]$")
 # A figure before 级 or the like is part of a name: 高血压3级.
 _NUMBERED = regex(
     rf"(\D*[{HAN}])\s*[*×x-]?\s*{_FIGURE}(?:{_TO}{_FIGURE})?"
@@ -93,6 +93,11 @@ DIRECTIONS = regex(
     r"|(?:[用制]法|煎?服法|功[效用]|主治)[:：][^；;\n]*)"
 )
 """Sentences after a list, which say how it is made, taken or used."""
+DENIALS = regex(
+    rf"(?:否认|未见|不伴|\b[Dd]enies )(?![:：])[^，。；;\n]*"
+    rf"|(?<=[，。；])无(?!花果|名异|患子)[{HAN}]{{2,}}、[^，。；\n]*"
+)
+"""A clause of case notes, which denies all that it lists."""
 _AND_SO_ON = regex(rf"(?<=[{HAN}]{{2}})(?<![不中相平均对])等(?:药物?|症状?)?$|^等+$|(?:^| )etc\.?$")
 
 

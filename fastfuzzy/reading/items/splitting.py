@@ -12,6 +12,7 @@ from ...core.patterns import regex
 from ..formats.arrow import arrow_texts
 from ..plan import Splitting
 from .doses import (
+    DENIALS,
     DIRECTIONS,
     GAP,
     HAN,
@@ -87,6 +88,8 @@ def cut(cells: Sequence[str], splitting: Splitting) -> tuple[Groups, list[str]]:
 def _lists_alone(cells: Sequence[str], splitting: Splitting) -> Sequence[str]:
     if splitting.pattern:
         return [LIST_MARK.join(re.findall(splitting.pattern, cell) or [cell]) for cell in cells]
+    if splitting.has_denials:
+        cells = [DENIALS.sub("", cell) for cell in cells]
     if splitting.has_thousands:
         cells = [THOUSANDS_MARK.sub("", cell) for cell in cells]
     return [DIRECTIONS.sub("", cell) for cell in cells] if splitting.has_directions else cells

@@ -10,6 +10,7 @@ from ...core.patterns import regex
 from ...core.report import Text
 from ..column import Cells
 from ..items.doses import (
+    DENIALS,
     DIRECTIONS,
     HAN,
     THOUSANDS_MARK,
@@ -58,6 +59,15 @@ def plan_splitting(
     if _are_headed(sample):
         splitting = splitting._replace(is_headed=True)
         reading = Text("What stands before each list's colon is no item.", "冒号前的名称不是条目。")
+        draft.decide(reading, is_noted=True)
+    denials = (match[0] for word in sample for match in DENIALS.finditer(word))
+    if any(map(has_separator, denials)):
+        splitting = splitting._replace(has_denials=True)
+        raw = option(raw_items=True)
+        reading = Text(
+            f"A clause that starts with a denial, such as 否认, lists no items (or use {raw}).",
+            f"以“否认”“无”等开头的分句不计入条目（或用 {raw}）。",
+        )
         draft.decide(reading, is_noted=True)
     if any(map(DIRECTIONS.search, sample)):
         splitting = splitting._replace(has_directions=True)
