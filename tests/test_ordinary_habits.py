@@ -47,6 +47,8 @@ def asked(file, *arguments):
         "{}、{}、{}、{}。《伤寒论》",
         "【{}】【{}】【{}】【{}】",
         "①{}②{}③{}④{}",
+        "{}、{}，否认发热、口干；{}、{}，无恶寒、咽痛",
+        "{}9G、{}9G、{}9G、{}9G ×14付",
         "1. {} + {}；2. {} + {}",
         "{}、{}、{}、{}，留针30min，继服7剂",
         "{}、{}、{}和{}",
@@ -446,6 +448,30 @@ def test_a_chapter_and_a_name_before_each_basket(write):
     assert lists_of(ff.read(file, labels=0))[1:] == list(map(set, LISTS[1:]))
     chosen = ff.read(write(csv("", rows[1:])), layout="baskets", columns="2:5")
     assert lists_of(chosen) == list(map(set, LISTS[1:]))
+
+
+def test_rows_that_were_never_filled_in_dilute_no_rule(write):
+    filled = [[k, *(row > 0).astype(int)] for k, row in enumerate(GRADES)]
+    empty = [[k, "", "", "", ""] for k in range(40, 400)]
+    whole = ff.association_rules(ff.read(write(csv("id,a,b,c,d", filled))))
+    file = write(csv("id,a,b,c,d", filled + empty))
+    for data in ff.read(file), pd.read_csv(file):
+        assert ff.association_rules(data).rules == whole.rules
+    assert ff.pile(ff.read(file), rule_support=2).companions.rules.rules[0] == whole.rules[0]
+    assert "counts as absent" in str(ff.association_rules([[1, 1], [0, np.nan], [1, 0]]))
+    assert "counts as absent" not in str(whole)
+
+
+@pytest.mark.parametrize("first", ["≥7.5,≥6,≥5", "7.5-9,6-7.5,5-6"])
+def test_a_first_row_of_limits_is_no_header(first, write):
+    text = f"项目,Ⅰ类,Ⅱ类,Ⅲ类\n溶氧量,{first}\nCOD,≤2,≤4,≤6\n氨氮,≤0.1,≤0.5,≤1\n总磷,≤1,≤2,≤3\n"
+    assert ff.read_form(write(text)).factors == ["溶氧量", "COD", "氨氮", "总磷"]
+
+
+def test_unnamed_limits_are_turned_to_fit(cli, write):
+    limits = write("1 10\n2 20\n3 30\n", "limits.txt")
+    verdicts = cli("evaluate", write("2 20\n1 10\n"), "--grades", limits, "--format", "csv").stdout
+    assert verdicts.splitlines()[1].startswith("1,0.0,1.0,0.0")
 
 
 def test_dates_are_no_categories(write):

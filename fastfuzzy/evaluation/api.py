@@ -119,7 +119,11 @@ def read_limits(source: Any, measured: Sequence[Name]) -> Form:
 
     is_turned = n_measured(form.grades) > n_measured(form.factors)
     are_named = all(isinstance(name, str) for name in form.grades)
-    return read_form(source, transpose=True) if is_turned and are_named else form
+    fits_turned = len(form.grades) == len(measured) != len(form.factors)
+    is_unnamed = all(isinstance(name, int) for name in (*form.factors, *form.grades))
+    if (is_turned and are_named) or (is_unnamed and fits_turned):
+        return read_form(source, transpose=True)
+    return form
 
 
 def _require_one_each(what: str, values: Sequence[object], grades: Sequence[Name]) -> None:

@@ -137,7 +137,7 @@ def parse_limits(factor: Name, cells: Sequence[object], n_grades: int) -> list[S
         raise InputError(
             f"The limits of {factor} ({listed(texts)}) must rise, fall or widen from the best "
             "grade to the worst, and agree with any ≤ or ≥. If they are all equal, write one of "
-            "those."
+            "those. Each factor's limits stand in one row."
         )
     return sides
 

@@ -19,7 +19,7 @@ _KEYS = {
     "unit": "units?|单位",
     "total": "total|sum|n|count|respondents|votes|合计|总计|总和|总数"
     "|(总|专家|调查)?(人数|票数)|样本量|(total)?responses",
-    "summary": "(mean|average|total)?score|mean|median|s\\.?d\\.?|rank(ing)?|verdict|result"
+    "summary": "(mean|average|total)?score|mean|average|median|s\\.?d\\.?|rank(ing)?|verdict|result"
     "|(综合|平均|总)?(得分|评分)|平均[分值]|均值|总分|标准差|排[名序]|名次|评价结果",
 }
 

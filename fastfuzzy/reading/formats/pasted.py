@@ -26,7 +26,7 @@ def as_plain_rows(text: str, name: str | int | None) -> str:
         return _from_window(printed["blocks"], Decimal(printed["factor"] or 1)) or text
     if _R_HEAD.match(text):
         return _R_PLACES.sub("", text).lstrip()
-    if not (CODE_START.match(text) or "[" in text):  # Spare a plain table the search.
+    if not (CODE_START.match(text) or "[" in text or "matrix}" in text):
         return text
     return rows_in_code(text, name) or rows_in_lists(text) or text
 

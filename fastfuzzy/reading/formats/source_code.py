@@ -1,4 +1,4 @@
-"""A matrix as it is typed in MATLAB, in Python or in a textbook. No code is run."""
+"""A matrix as it is typed in MATLAB, Python, LaTeX or a textbook. No code is run."""
 
 import re
 from collections import Counter
@@ -25,7 +25,14 @@ _LITERAL = regex(
 _STACK = regex(r"\[ *(\w+(?: *; *\w+)+) *\]|(?:np\.)?vstack\([\[(](\w+(?: *, *\w+)+)[\])]\)")
 _NESTED_START = regex(r"(?m)^ *(?:[\w.]+\()?\[\[ *[-+.\d]")
 _PROMPT = regex(r"(?m)^(?:(?:>>>|In \[\d+\]:)(?: *[\w.]+ *$)?|Out ?\[\d+\]:| *\.\.\.:? )")
-_COMMENT = regex(r"[%#].*")
+_COMMENT = regex(r"(?ms:^[ \t]*%\{[ \t]*$.*?^[ \t]*%\})|(?s:('{3}|\"{3}).*?\1)|[%#].*")
+_IN_LATEX = {
+    r"\\begin\{[bp]?matrix\}": "[",
+    r"\\end\{[bp]?matrix\}": "]",
+    r"\\frac\{(\d+)\}\{(\d+)\}": r"\1/\2",
+    r"\\\\": ";",
+    r"[&$]": " ",
+}
 _CONTINUATION = regex(r"\.\.\..*\n")
 _HOUSEKEEPING = regex(
     r"\b(?:clc|clear|close|format|import|from)\b[ \w.*]*|\b(?:print|disp)\(\w+\)|>>|[;,\s]"
@@ -78,6 +85,9 @@ def _as_matlab(text: str) -> str:
         return f"[{';'.join(rows)}]".replace("\n", " ")
 
     code = _COMMENT.sub("", _PROMPT.sub("", text.translate(HALF_WIDTH)))
+    if "matrix}" in code:
+        for pattern, plain in _IN_LATEX.items():
+            code = re.sub(pattern, plain, code)
     code = re.sub(r"\b(?:np\.)?nan\b", "NaN", code)
     code = _CALL.sub(r"\1", _NESTED.sub(joined, code))
     return _CONTINUATION.sub(" ", code)

@@ -13,6 +13,7 @@ from ..items.doses import unpadded
 from ..options import Options
 from .head import AS_GIVEN, continued, filled, names_a_column, padded
 
+_LIMIT = regex(r"[≥≤≧≦⩾⩽<>＜＞=]+ ?[\d.]+|[\d.]+ ?[-~～–—] ?[\d.]+")
 _MOST_ROWS = 5
 _JUDGED_CELLS = 30
 _UNIT = regex(r"[(（\[].*|.*[/%℃°].*|[a-zμµ]{1,3}|[万亿千]?[元吨人户米克岁]")
@@ -170,7 +171,8 @@ def header_height(rows: list[list[str]], options: Options) -> int:
         is_rule = set(row) <= DASHES | {""} and not any(DASHES & set(c) for c in body.columns)
         is_times = suggests(row[0], "time") and _is_axis(row[1:])
         is_words = body.is_described_by(row) and (body.n_names(row) > 1 or not row[0])
-        return is_rule or is_times or is_words
+        is_limits = bool(row[0]) and 2 * sum(map(bool, map(_LIMIT.fullmatch, row))) >= filled(row)
+        return is_rule or is_times or (is_words and not is_limits)
 
     height = max(_named_row(rows, options) + 1, 2 if has_merged_top(rows) else 1)
     while height < min(_MOST_ROWS, len(rows) - 2) and continues(rows[height]):
