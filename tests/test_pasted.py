@@ -31,6 +31,7 @@ ROWS = [[1200, 3.5], [1300, 3.1], [4500, 9]]
         "%{\nX=[1 2; 3 4];\n%}\nX=[1200 3.5; 1300 3.1\n%{\n7 7\n%}\n4500 9];",
         '"""\nX = [[1, 2], [3, 4]]\n"""\nX = [[1200, 3.5], [1300, 3.1], [4500, 9]]',
         r"$$X=\begin{bmatrix}1200 & \frac{7}{2} \\ 1300 & 3.1 \\ 4500 & 9\end{bmatrix}$$",
+        ">> clear\n>> X\n\nX =\n\n   1.0e+03 *\n\n 1.2 0.0035\n 1.3 0.0031\n 4.5 0.009\n\n>>",
         "X=[12 0.035; 13 0.031; 45 0.09]*100;",
         "X = 0.5*[2400 7; 2600 6.2; 9000 18]",
         "X=[12000，35；13000，31；45000，90]./10",
@@ -197,6 +198,16 @@ def test_a_scripts_names_keep_their_case_and_may_be_weights(cli, write):
 def test_comparisons_beside_the_name_of_their_criterion(cli, write):
     for header in "on,of,B1,B2\n", "":
         assert "B2      0.2500" in cli("ahp", write(header + "cost,B1,1,3\ncost,B2,1/3,1")).stdout
+
+
+def test_a_window_that_shows_several_matrices(write):
+    path = write(">> R\n\nR =\n\n 1 0.5\n 0.5 1\n\n>> S\n\nS =\n\n 1 0.2\n 0.3 1\n\n>> ")
+    with pytest.raises(ff.InputError, match="several matrices"):
+        ff.read(path, "relation")
+    assert ff.read(path, "relation", sheet="S").to_numpy().tolist() == [[1, 0.2], [0.3, 1]]
+    worked = write(">> R=[1 0.5; 0.5 1];\n>> B=R*R\n\nB =\n\n 1.25 1\n 1 1.25\n")
+    with pytest.raises(ff.InputError, match='sheet="R"'):
+        ff.read(worked, "relation")
 
 
 def test_samples_in_columns_are_suspected():
