@@ -474,6 +474,25 @@ def test_unnamed_limits_are_turned_to_fit(cli, write):
     assert verdicts.splitlines()[1].startswith("1,0.0,1.0,0.0")
 
 
+def test_one_blank_name_joins_no_rows(write):
+    rows = ([f"D{k}", "" if k == 4 else place, HERBS[k % 3]] for k, place in enumerate(PLACES))
+    assert ff.read(write(csv("disease_id,called,herb", rows)), items="herb").shape == (12, 3)
+
+
+def test_an_event_that_is_not_serious_still_counts(write):
+    rows = (
+        [f"S{k}", event, "NY"[k % 2 * j % 2]]
+        for k, own in enumerate(LISTS)
+        for j, event in enumerate(own)
+    )
+    assert lists_of(ff.read(write(csv("subject,AETERM,AESER", rows)))) == list(map(set, LISTS))
+
+
+def test_plots_are_no_measurements(write):
+    rows = ([*row, 2014 + 7 * k] for k, row in enumerate(NUMBERS))
+    assert ff.read(write(csv("a,b,c,d,subplot", rows)), "measurements").columns == list("abcd")
+
+
 def test_dates_are_no_categories(write):
     rows = ([f"6/{14 + k % 3}/2022", *row] for k, row in enumerate(GRADES))
     assert ff.read(write(csv("seen,a,b,c,d", rows))).columns == list("abcd")

@@ -67,9 +67,10 @@ _PATTERNS = {
     r"|channel)|类别|标签|分类|类型|组别",
     "serial": (
         r"(?i:(.*[ _.-])?(date|timestamp|rank|ranking)|month|rep(licate)?|block|batch|treatment)"
-        r"|.*(日期|排名|名次|位次)|月份?|处理|重复|区组|批次"
+        r"|(?i:(sub)?plot|quadrat|transect)|.*(日期|排名|名次|位次)|月份?|处理|重复|区组|批次|样[地方]号?"
     ),
     "age": r"(?i:age\b.*)|年龄.*",
+    "of event": r"(?i:(is[ _]?)?serious.*|ae(ser|rel|ongo)|related.*|ongoing|resolved)|是否严重.*",
     "clock": r"(?i:day|hour|minute)|[日时]",
     "unit": r"(?i:units?)|(计量)?单位",
     "year": r"(?i:.*(year|yr).*)|.*年[份度]?",

@@ -20,6 +20,7 @@ def find_amount(draft: Draft, key: Key, item: int, others: list[int]) -> int | N
     """Find the column whose 0, or "no", says that a row's item is absent."""
     if draft.amounts or draft.options.amount == NONE:
         return next(iter(draft.amounts), None)
+    others = [k for k in others if not suggests(draft.cells(k).name, "of event")]
     headed = [k for k in others if suggests(draft.cells(k).name, "amount")]
     lists_every_item = key.n_pairs(item) == key.n_samples * (key.codes(item).max() + 1)
     with_zeros = [

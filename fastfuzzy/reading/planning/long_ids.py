@@ -100,6 +100,9 @@ def _key_merit(draft: Draft, place: int) -> tuple[bool, bool] | None:
     ids = filled_down(cells)
     if not 1 < ids.n_distinct < len(ids):
         return None
+    only_blanks_repeat = ids.n_distinct >= len(cells) - cells.n_blank
+    if only_blanks_repeat and 4 * cells.n_blank < len(cells):  # They are gaps, and no ditto.
+        return None
     n_runs = 1 + np.count_nonzero(ids.values[1:] != ids.values[:-1])
     is_in_runs = n_runs == ids.n_distinct
     is_headed = is_headed and not suggests(cells.name, "code")
