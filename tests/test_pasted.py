@@ -125,7 +125,7 @@ def test_votes_as_papers_print_them(write, rows):
     assert_allclose(ff.evaluate(ff.read_form(write("指标,好,差\n" + rows))).memberships, [0.4, 0.6])
 
 
-@pytest.mark.parametrize("rows", ["a,1,1:3\nb,3:1,1\n", "a,-,=1/3\nb,3,-\n"])
+@pytest.mark.parametrize("rows", ["a,1,1:3\nb,3:1,1\n", "a,1,⅓\nb,3,1\n", "a,-,=1/3\nb,3,-\n"])
 def test_comparisons_as_ratios_and_with_no_diagonal(cli, write, rows):
     assert "0.7500" in cli("ahp", write(",a,b\n" + rows)).stdout
 

@@ -27,6 +27,7 @@ NONE = "none"
 LIST_MARK = "\x02"
 """What follows each item, in a cell that came as a list and not as text."""
 DASHES = frozenset("- － – — −".split())
+_FRACTIONS = frozenset("½⅓¼⅕⅙⅐⅛⅑⅔¾⅖⅗⅘")  # What Word makes of 1/2
 TICKS = frozenset("√ ✓ ✔ ☑ ✅ ● ☒ ■".split())
 CROSSES = frozenset("x × ✗ ✘ ○".split())
 _GRADE_WORDS = (
@@ -110,6 +111,8 @@ def amount_of(text: str) -> float | None:
     """Read `0.25`, `0,25`, `25%` or `1/4`. A blank or missing cell is NaN; anything else, None."""
     if not text or text in MISSING_WORDS or text in DASHES:
         return math.nan
+    if text in _FRACTIONS:
+        return unicodedata.numeric(text)
     top, slash, bottom = text.partition("/")
     numerator = _with_either_mark(top.strip())
     denominator = _with_either_mark(bottom.strip()) if slash else 1
@@ -173,7 +176,7 @@ def is_word(text: str) -> bool:
         return False
     if mean_of(text) is not None:
         return False
-    is_fraction = re.fullmatch(r"\d+/\d+", text)
+    is_fraction = text in _FRACTIONS or re.fullmatch(r"\d+/\d+", text)
     return not is_fraction and number_of(text) is None and number_of(text, ",") is None
 
 

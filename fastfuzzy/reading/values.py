@@ -67,7 +67,7 @@ def _meaning(word: str, coding: Coding) -> Meaning:
         return number
     if coding.tails and (parts := with_tail(word)) and parts[1] in coding.tails:
         return parts[0]
-    if coding.has_fractions and "/" in word and (number := amount_of(word)) is not None:
+    if coding.has_fractions and word not in DASHES and (number := amount_of(word)) is not None:
         return number
     if word in DASHES:
         return "blank" if coding.dash is None else coding.dash
