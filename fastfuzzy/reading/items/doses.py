@@ -54,7 +54,8 @@ _HOW_OFTEN = (
 _WHEN = "at (?:night|bedtime)|in the (?:morning|evening)|as needed|(?:with|before|after) meals"
 _NO_ITEM = (
     "无|以上[都均皆](?:没有|无|不是)"
-    "|(?i:none( reported| of the above)?|nil( known)?|no (symptoms|comorbidities|known .*))"
+    "|(?i:none( reported| of the above)?|nil( known)?|none known"
+    "|no (symptoms|comorbidities|known .*))"
 )
 _HOW_TAKEN = (
     rf"(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*"

@@ -26,7 +26,8 @@ _FILLERS = {
     "药用": regex(rf"^药用{_BEFORE_NAME}"),
     "加": regex(rf"^(?:[{HAN}]{{2,}}(?<![汤散丸饮方]))?(?:加用?|配){_BEFORE_NAME}"),  # 阴虚者加太溪
     "伴": regex(rf"^伴有?{_BEFORE_NAME}"),
-    "双侧": regex(rf"^(?:双侧{_BEFORE_NAME}|[Bb]ilateral )"),
+    "双侧, bilateral": regex(rf"^(?:双侧{_BEFORE_NAME}|[Bb]ilateral )"),
+    "(…)": regex(r"(?<=\w) ?\([^()]*\)$"),  # fever (mild)
     "穴": regex(rf"(?<=[{HAN}]{{2}})穴$"),
     "去皮": regex(rf"(?<=[{HAN}]{{2}}){PREPARATION}+$"),  # And the like: 半夏洗, 大枣擘
 }
