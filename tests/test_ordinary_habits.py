@@ -493,6 +493,19 @@ def test_plots_are_no_measurements(write):
     assert ff.read(write(csv("a,b,c,d,subplot", rows)), "measurements").columns == list("abcd")
 
 
+@pytest.mark.parametrize("words", ["无轻中重", "0123", ["None", "Grade 1", "Grade 2", "Grade 3"]])
+def test_a_symptom_that_everyone_has(words, write):
+    grades = np.maximum(GRADES, [1, 0, 0, 0])
+    file = write(csv("a,b,c,d", np.take(list(words), grades)))
+    for data in ff.read(file), pd.read_csv(file, keep_default_na=False):
+        counts = ff.inspect(data).to_frame().set_index("variable")["count"]
+        assert counts[list("abcd")].tolist() == np.count_nonzero(grades, axis=0).tolist()
+
+
+def test_english_notes_in_brackets():
+    assert ff.read(["fever (mild), cough", "fever, cough (at night)"]).columns == ["cough", "fever"]
+
+
 def test_dates_are_no_categories(write):
     rows = ([f"6/{14 + k % 3}/2022", *row] for k, row in enumerate(GRADES))
     assert ff.read(write(csv("seen,a,b,c,d", rows))).columns == list("abcd")

@@ -125,7 +125,11 @@ def _plain_frame(frame: Any, options: Options) -> Table | None:
     counts_rows = len(values) > 2 and (np.diff(values[:16, 0].astype(int)) == 1).all()
     if counts_rows or may_hide_codes(values, options):
         return None
-    if total_columns(values[:SUMMED_ROWS].T, (), may_be_unheaded=values[:SUMMED_ROWS].max() > 1):
+    head = values[:SUMMED_ROWS]
+    has_grades = head.max() > 1
+    if total_columns(head.T, (), may_be_unheaded=has_grades):
+        return None
+    if has_grades and head.min() == 0 and values.min(axis=0).any():  # A scale may lack its 0.
         return None
     return Table(values, kept_apart(names), frame_rows(frame))
 

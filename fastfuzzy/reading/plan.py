@@ -28,6 +28,7 @@ class Coding(NamedTuple):
     above: float | None = None  # If given, only whether a number exceeds it counts.
     cuts: tuple[float, ...] = ()  # If any, the upper ends of the grades
     blank: float = math.nan
+    starts_at_zero: bool = False  # Whether its scale has a 0 for absent, which no sample has
 
 
 class Splitting(NamedTuple):

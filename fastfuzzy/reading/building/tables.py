@@ -143,7 +143,9 @@ def _wide(grid: Grid, plan: Plan, rows: Sequence[Name], synonyms: Synonyms) -> T
         values = recipe.matrix((grid.columns[k] for k in plan.variables), len(grid))
     else:
         values = StoredVariables(recipe, grid.stored, len(grid))
-    return Table(values, recipe.names, rows, merges=recipe.merges)
+    from_zero = (grid.columns[k].name for k, own in plan.variables.items() if own.starts_at_zero)
+    absent = dict.fromkeys(from_zero, 0.0)
+    return Table(values, recipe.names, rows, merges=recipe.merges, absent=absent)
 
 
 def _items(grid: Grid, plan: Plan, synonyms: Synonyms) -> tuple[Indexed, Cleaning]:

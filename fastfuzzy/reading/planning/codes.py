@@ -87,6 +87,8 @@ def plan_variables(draft: Draft) -> Variables:
     check_answers(draft, codings)
     if draft.options.yes is None:
         codings = {k: _without_noes(coding) for k, coding in codings.items()}
+    for k in _lacking_zero(not_amounts, codings):
+        codings[k] = codings[k]._replace(starts_at_zero=True)
     _note_assumptions(draft, codings, not_amounts)
     return Variables({k: codings[k] for k in order if k in codings}, continuous)
 
@@ -148,7 +150,8 @@ def _scores(draft: Draft, place: int) -> Coding | None:
             is_often = cells.n_blank >= MANY_BLANKS * len(cells)
             is_of_events = levels[0].isascii()  # An event that never came is left blank.
             blank = 0 if not has_zero and (is_often or is_of_events) else np.nan
-            return coding._replace(levels=levels, above=draft.options.binarize, blank=blank)
+            coding = coding._replace(starts_at_zero=is_of_events and not has_zero, blank=blank)
+            return coding._replace(levels=levels, above=draft.options.binarize)
     return None
 
 
@@ -175,6 +178,18 @@ def _categories(draft: Draft, place: int) -> Coding | None:
     return coding._replace(categories=categories, blank=0 if len(categories) == 1 else np.nan)
 
 
+def _lacking_zero(numeric: dict[int, Contents], codings: dict[int, Coding]) -> list[int]:
+    """Find the symptoms that everyone has: graded in words, or on most columns' scale from 0."""
+    scales = {k: own.values for k, own in numeric.items() if k in codings and own.values}
+    lacking = [k for k, values in scales.items() if len(values) > 1 and min(values) > 0]
+    tops = [max(values) for values in scales.values() if 0 in values]
+    return [
+        k
+        for k in lacking
+        if numeric[k].are_marks or 2 * sum(top >= max(scales[k]) for top in tops) > len(scales)
+    ]
+
+
 def _without_noes(coding: Coding) -> Coding:
     """Give `Rash=None` no variable, which would pile with other things that are absent."""
     kept = tuple(word for word in coding.categories if word.lower() not in _NO_CATEGORY)
@@ -199,7 +214,7 @@ def _note_assumptions(
         is_as_written = coding.above is None and not coding.cuts
         if numeric[k].n_blank and coding.blank == 0:
             blank_is_absent.append(k)
-        elif is_as_written and len(values) > 1 and 0 not in values:
+        elif is_as_written and len(values) > 1 and 0 not in values and not coding.starts_at_zero:
             lowest_is_absent.append(k)
 
     template = Text("Blanks mean absent in {}.", "{} 的空格记为未出现。")
