@@ -210,6 +210,24 @@ def test_a_window_that_shows_several_matrices(write):
         ff.read(worked, "relation")
 
 
+def test_average_is_a_grade_unless_it_follows_a_total(write):
+    votes = "factor,Good,Average,Poor{}\na,3,12,5{}\nb,1,15,4{}\n"
+    for more in ["", "", ""], [",Total,average", ",20,6.7", ",20,6.7"]:
+        form = ff.read_form(write(votes.format(*more)))
+        assert form.grades == ["Good", "Average", "Poor"]
+
+
+def test_a_last_row_with_no_name_is_refused(write):
+    with pytest.raises(ff.InputError, match='skip_rows="4:4"'):
+        ff.read_form(write("factor,weight,x,y\na,0.5,1,0\nb,0.5,0,1\n,,0.5,0.5\n"))
+
+
+def test_matrices_with_no_names_are_numbered(cli, write):
+    path = write("[1 2\n1/2 1]\n\n[1 3\n1/3 1]\n")
+    assert "--sheet 2" in cli("ahp", path, status=2).stderr
+    assert "0.7500" in cli("ahp", path, "--sheet", 2).stdout
+
+
 def test_samples_in_columns_are_suspected():
     assert "transpose the table" in str(ff.cmeans(np.array(ROWS).T, 2))
 

@@ -1,6 +1,7 @@
 """The columns of a form that have a set meaning, and so are no grades."""
 
 import re
+from itertools import pairwise
 
 from ..core.cells import same_name
 from ..core.errors import InputError
@@ -19,7 +20,7 @@ _KEYS = {
     "unit": "units?|单位",
     "total": "total|sum|n|count|respondents|votes|合计|总计|总和|总数"
     "|(总|专家|调查)?(人数|票数)|样本量|(total)?responses",
-    "summary": "(mean|average|total)?score|mean|average|median|s\\.?d\\.?|rank(ing)?|verdict|result"
+    "summary": "(mean|average|total)?score|mean|median|s\\.?d\\.?|rank(ing)?|verdict|result"
     "|(综合|平均|总)?(得分|评分)|平均[分值]|均值|总分|标准差|排[名序]|名次|评价结果",
 }
 
@@ -35,6 +36,10 @@ def keys_of(columns: list[Cells]) -> dict[Name, str | None]:
     # In a matrix of comparisons the columns are the factors, whatever they are called.
     factors = set(columns[0].texts()) if columns else set()
     keys = {cells.name: None if cells.name in factors else key_of(cells.name) for cells in columns}
+
+    for before, cells in pairwise(columns):  # Anywhere else, Average is a grade.
+        if keys[before.name] == "total" and same_name(str(cells.name)) == "average":
+            keys[cells.name] = "summary"
 
     def having(key: str) -> list[Cells]:
         return [cells for cells in columns if keys[cells.name] == key]

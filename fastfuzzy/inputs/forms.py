@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.cells import amount_of, code_of, is_word
-from ..core.errors import InputError, QuestionError, listed
+from ..core.errors import InputError, QuestionError, listed, option
 from ..core.form import Form
 from ..core.report import Text, counted, sentences
 from ..core.table import Name
@@ -62,6 +62,7 @@ def form_of(opened: Opened, options: Options, path: Path | None = None) -> Form:
     parts = _parts(opened, options)
     if not options.columns:
         _check_raters(parts)
+        _check_last_row(parts)
         parts = parts._replace(others=without_strays(parts.others))
     form = _form(parts, options.na or frozenset())
     name = f" {path.name}" if path else ""
@@ -85,6 +86,16 @@ def _check_raters(parts: _Parts) -> None:
         raise InputError(
             "Each row holds one person's answers. Count them into a row for each factor and a "
             "column for each grade."
+        )
+
+
+def _check_last_row(parts: _Parts) -> None:
+    *names, last = parts.names
+    if last == "" and names and all(names):
+        line = parts.grid.lines[-1]
+        raise InputError(
+            f"Row {line} has no name. Name its factor; or, if it holds results, use "
+            f"{option(skip_rows=f'{line}:{line}')}."
         )
 
 

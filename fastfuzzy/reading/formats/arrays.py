@@ -91,7 +91,11 @@ def _one_of(arrays: dict[str, Any], options: Options) -> Opened:
         name = tables[0]
     array = arrays.pop(name)
     if array.dtype.kind == "V":
-        raise InputError(f"{name} is a structure, and only matrices and cell arrays are read.")
+        what = "It holds a MATLAB table or object" if name == "None" else f"{name} is a structure"
+        raise InputError(
+            f"{what}, and only matrices and cell arrays are read. Save a table with writetable, "
+            "and anything else as a matrix."
+        )
     return Opened(
         array, Text(f"array {name}", f"数组 {name}"), stated={"sheet": name}, others=arrays
     )

@@ -55,11 +55,14 @@ def rows_in_code(text: str, name: str | int | None) -> str | None:
         return points
     code = _with_stacks(code)
     literals = list(_LITERAL.finditer(code))
-    if len(literals) == 1 and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code)):
+    are_alone = bool(literals) and not _HOUSEKEEPING.sub("", _LITERAL.sub("", code))
+    if are_alone and len(literals) == 1:
         return _rows(literals[0])
-    if not _ASSIGNMENT.search(code) and not _NESTED_START.search(text):
-        return None
     by_name = {literal["name"]: literal for literal in reversed(literals) if literal["name"]}
+    if are_alone and not by_name and not any(map(_is_vector, literals)):
+        by_name = {str(k): literal for k, literal in enumerate(literals, 1)}
+    elif not _ASSIGNMENT.search(code) and not _NESTED_START.search(text):
+        return None
     if not by_name:
         raise InputError("It is code, which is not run. Give the numbers alone, a row to a line.")
     if name is None:
