@@ -50,7 +50,7 @@ def asked(file, *arguments):
         "{}、{}，否认发热、口干；{}、{}，无恶寒、咽痛",
         "{}9G、{}9G、{}9G、{}9G ×14付",
         "1. {} + {}；2. {} + {}",
-        "{}、{}、{}、{}，留针30min，继服7剂",
+        "{}、{}、{}、{}，留针30min，平补平泻，10次为1疗程，继服7剂",
         "{}、{}、{}和{}",
         "{}10g、{}6g、{}9g及{}3g",
         "{}、{}、{}以及{}等药",
@@ -504,6 +504,12 @@ def test_a_symptom_that_everyone_has(words, write):
 
 def test_english_notes_in_brackets():
     assert ff.read(["fever (mild), cough", "fever, cough (at night)"]).columns == ["cough", "fever"]
+
+
+def test_a_column_of_quoted_lists_is_not_cut_at_spaces(write):
+    lines = ['"' + ",".join(own) + '"' for own in LISTS] + ["sweet wormwood leaf"]
+    table = ff.read(write("\n".join(lines) + "\n"), header=False)
+    assert lists_of(table) == [*map(set, LISTS), {"sweet wormwood leaf"}]
 
 
 def test_dates_are_no_categories(write):

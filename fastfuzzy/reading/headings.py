@@ -96,7 +96,7 @@ _PATTERNS = {
     "subtotal": r"(?i:sub[ -]?total|total|mean|average)|[合总小]计|平均值?|均值",
     "sum": (
         r"(?i:(.*[ _.-])?(total|sum|score|count)|all)"
-        r"|合计|总[计和]|.*([总得积]分|总数)|(症状|药?味)数"
+        r"|合计|总[计和]|.*([总得积]分|总数)|(症状|药?味|[合并发]+症|疾病)数"
     ),
 }
 _COMPILED = {kind: regex(pattern) for kind, pattern in _PATTERNS.items()}

@@ -184,8 +184,9 @@ def _delimiter(text: str, separator: str | None) -> str:
     lines = list(islice(filter(str.strip, _lines(text)), _SAMPLE_LINES))
     lines = [re.sub(r'"[^"]*"', "", line) for line in lines]
 
-    if len(lines) > 2 and all(map(_HEADED_LIST.fullmatch, lines)):
-        return "\t"
+    are_quoted_whole = 2 * sum(line.isspace() for line in lines) > len(lines)
+    if are_quoted_whole or (len(lines) > 2 and all(map(_HEADED_LIST.fullmatch, lines))):
+        return "\t"  # Each line is one cell.
 
     def merit(delimiter: str) -> tuple[int, int]:
         widths = Counter(line.count(delimiter) for line in lines if delimiter in line)

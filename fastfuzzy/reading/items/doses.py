@@ -60,6 +60,7 @@ _NO_ITEM = (
 _HOW_TAKEN = (
     rf"(?i:(?:{_HOW_OFTEN}|{_WHEN})\b ?)+|(?:共|每?日|[×x*])?\s*(?:\d+|{_NUMERAL})\s*[剂付帖].*"
     r"|水煎.*|(?:早晚)?分?(?:.次)?温?服|[继续]服|每?[日周].次.*|代煎|[为作]引|忌.*|留针.*"
+    "|平补平泻|[补泻]法|.*疗程"
 )
 _WHEN_LAST = regex(r"(?i)(?<=\w)(?: (?:bi?d|tid|tds|qid|qds|qd|qhs|prn|nocte|mane|as needed))+$")
 _ANOTHER = regex(r"(?:and|plus)\b|[&+/]")
